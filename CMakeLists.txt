@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(graphrnnd VERSION 0.1.0 LANGUAGES C)
+
+option(GRNN_WERROR "Treat warnings as errors" OFF)
+option(GRNN_TESTS "Build the tests" OFF)
+set(GRNN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_definitions(_GNU_SOURCE GRNN_VERSION="${PROJECT_VERSION}")
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wvla;-Wformat=2>"
+  "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${GRNN_WERROR}>>:-Werror>")
+add_link_options(LINKER:--as-needed)
+if(GRNN_SANITIZE)
+  add_compile_options(-fsanitize=${GRNN_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${GRNN_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(daemon/worker)
+
+if(GRNN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

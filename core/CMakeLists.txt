@@ -1,0 +1,8 @@
+# One library a folder, lowest first. A folder may link only those above it in this list.
+add_subdirectory(base)
+add_subdirectory(graph)
+add_subdirectory(formats)
+add_subdirectory(metrics)
+
+add_library(grnn_core INTERFACE)
+target_link_libraries(grnn_core INTERFACE grnn_graph grnn_formats grnn_metrics)

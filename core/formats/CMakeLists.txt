@@ -1,0 +1,1 @@
+add_library(grnn_formats INTERFACE)

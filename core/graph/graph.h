@@ -1,0 +1,62 @@
+// Undirected simple graphs as compressed adjacency, and collections of them.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/random.h"
+
+typedef struct {
+    int32_t nodes;
+    int64_t edges;
+    int64_t *offsets;   // [nodes + 1]
+    int32_t *neighbors; // [2 * edges]; node u's are offsets[u] to offsets[u + 1], ascending
+} grnn_graph;
+
+static inline int32_t grnn_graph_degree(const grnn_graph *graph, int32_t node) {
+    return (int32_t)(graph->offsets[node + 1] - graph->offsets[node]);
+}
+
+static inline const int32_t *grnn_graph_neighbors(const grnn_graph *graph, int32_t node) {
+    return graph->neighbors + graph->offsets[node];
+}
+
+typedef struct {
+    int32_t u, v;
+} grnn_edge;
+
+typedef struct {
+    grnn_edge *items;
+    int64_t count, capacity;
+} grnn_edges;
+
+grnn_status grnn_edges_add(grnn_edges *edges, int32_t u, int32_t v, grnn_error *error);
+void grnn_edges_free(grnn_edges *edges);
+
+// Builds a graph from edges whose ends are below `nodes`, in any order and direction, without
+// their self-loops and repeats. O(nodes + count).
+grnn_status grnn_graph_build(grnn_graph *graph, int32_t nodes, const grnn_edge *edges,
+                             int64_t count, grnn_error *error);
+
+// The same with the nodes renumbered at random, which also rewrites `edges`.
+grnn_status grnn_graph_build_shuffled(grnn_graph *graph, int32_t nodes, grnn_edges *edges,
+                                      grnn_random *random, grnn_error *error);
+
+void grnn_graph_free(grnn_graph *graph);
+
+// Owns its graphs.
+typedef struct {
+    grnn_graph *graphs;
+    int64_t count, capacity;
+} grnn_collection;
+
+// On success the collection has taken the graph, and `graph` is zeroed.
+grnn_status grnn_collection_add(grnn_collection *collection, grnn_graph *graph, grnn_error *error);
+void grnn_collection_free(grnn_collection *collection);
+
+typedef struct {
+    int64_t nodes, edges; // totals
+    int32_t least_nodes, most_nodes;
+} grnn_collection_size;
+
+grnn_collection_size grnn_collection_measure(const grnn_collection *collection);

@@ -1,0 +1,8 @@
+// The stored form of a dataset or a sample. Both calls are linear in nodes and edges.
+#pragma once
+
+#include "graph/graph.h"
+
+grnn_status grnn_collection_save(const grnn_collection *collection, const char *path,
+                                 grnn_error *error);
+grnn_status grnn_collection_load(grnn_collection *collection, const char *path, grnn_error *error);
