@@ -1,0 +1,9 @@
+// Writes graphs in the formats that other tools read; docs/formats.md describes each.
+#pragma once
+
+#include "formats/export_formats.h"
+#include "graph/graph.h"
+
+// The file appears whole or not at all, but is not synced. Linear time and constant memory.
+grnn_status grnn_export(const grnn_collection *collection, grnn_export_format format,
+                        const char *path, grnn_error *error);
