@@ -1,6 +1,6 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 
-add_library(grnn_base STATIC error.c file.c memory.c options.c pool.c record.c)
+add_library(grnn_base STATIC arguments.c error.c file.c memory.c options.c pool.c record.c)
 target_include_directories(grnn_base PUBLIC ..)
 target_link_libraries(grnn_base PUBLIC PkgConfig::jansson PkgConfig::zlib Threads::Threads m)

@@ -3,6 +3,16 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
+
+grnn_status grnn_seed_draw_if_unset(int64_t *seed, grnn_error *error) {
+    if (*seed >= 0)
+        return GRNN_OK;
+    if (getrandom(seed, sizeof *seed, 0) != sizeof *seed)
+        return GRNN_FAIL_ERRNO(error, "draw a seed");
+    *seed &= (int64_t)GRNN_MAX_SEED;
+    return GRNN_OK;
+}
 
 static void store_number(const grnn_option *option, void *field, double number) {
     switch (option->type) {

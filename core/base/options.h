@@ -13,6 +13,9 @@
 // The largest integer that every JSON parser keeps exact.
 #define GRNN_MAX_SEED 9007199254740991.0
 
+// Replaces a negative seed with one from the system's generator.
+grnn_status grnn_seed_draw_if_unset(int64_t *seed, grnn_error *error);
+
 typedef char grnn_text[256];
 
 typedef enum {

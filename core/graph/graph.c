@@ -5,6 +5,20 @@
 
 #include "base/memory.h"
 
+bool grnn_graph_has_edge(const grnn_graph *graph, int32_t u, int32_t v) {
+    int64_t low = graph->offsets[u], high = graph->offsets[u + 1];
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (graph->neighbors[middle] == v)
+            return true;
+        if (graph->neighbors[middle] < v)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
+
 grnn_status grnn_edges_add(grnn_edges *edges, int32_t u, int32_t v, grnn_error *error) {
     GRNN_RESERVE(edges->items, edges->capacity, edges->count + 1, error);
     edges->items[edges->count++] = (grnn_edge){u, v};

@@ -1,6 +1,7 @@
 // Undirected simple graphs as compressed adjacency, and collections of them.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -20,6 +21,9 @@ static inline int32_t grnn_graph_degree(const grnn_graph *graph, int32_t node) {
 static inline const int32_t *grnn_graph_neighbors(const grnn_graph *graph, int32_t node) {
     return graph->neighbors + graph->offsets[node];
 }
+
+// O(log degree).
+bool grnn_graph_has_edge(const grnn_graph *graph, int32_t u, int32_t v);
 
 typedef struct {
     int32_t u, v;

@@ -1,40 +1,87 @@
+#include <cblas.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
+#include "base/arguments.h"
 #include "base/memory.h"
-#include "task.h"
+#include "worker.h"
 
-#pragma weak task_import
-#pragma weak task_generate
-#pragma weak task_export
-#pragma weak task_score
+enum {
+    EXIT_USAGE = 2
+};
+
+typedef struct {
+    bool help, serve;
+    grnn_device device;
+    int64_t gpu, threads, resident_bytes, parent;
+} settings;
+
+#define OPTION(field, kind) GRNN_OPTION(settings, field, kind)
+
+static const grnn_option setting_table[] = {
+    {OPTION(help, FLAG), .help = "Show this text."},
+    {OPTION(serve, FLAG), .help = "Run the tasks on standard input, one a line."},
+    {OPTION(device, CHOICE), .choices = grnn_device_names, .help = "Where models run."},
+    {OPTION(gpu, INTEGER), .maximum = 1023, .help = "Which GPU."},
+    {OPTION(threads, INTEGER), .maximum = 1024, .help = "Threads to compute on; 0 is one a core."},
+    {OPTION(resident_bytes, INTEGER), .maximum = GRNN_MAX_SEED,
+     .help = "The budget for loaded models; 0 is a quarter of the device's memory."},
+    {OPTION(parent, INTEGER), .maximum = INT32_MAX, .help = "Die with this process."},
+    {0},
+};
+
+static int run(worker *process, const char *path) {
+    grnn_error error;
+    GRNN_AUTO(worker_lane) lane = {0};
+    grnn_status status;
+    if (path) {
+        GRNN_AUTO_JSON json_t *request = strcmp(path, "-") == 0
+                                             ? json_loadf(stdin, JSON_REJECT_DUPLICATES, NULL)
+                                             : json_load_file(path, JSON_REJECT_DUPLICATES, NULL);
+        status = worker_run(process, &lane, request);
+    } else if ((status = worker_serve(process, &error)) != GRNN_OK) {
+        fprintf(stderr, "graphrnn-worker: %s\n", error.message);
+    }
+    grnn_backend *backend;
+    if (process->residents.newest && task_backend(&(worker_task){process, .lane = &lane},
+                                                  GRNN_DEVICE_AUTO, &backend, &error) == GRNN_OK)
+        worker_residents_unload(&process->residents, backend, NULL);
+    return status == GRNN_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
 
 int main(int argc, char **argv) {
-    const struct {
-        const char *name;
-        worker_task_function *run;
-    } tasks[] = {{"import", task_import},
-                 {"generate", task_generate},
-                 {"export", task_export},
-                 {"score", task_score}};
+    settings given;
     grnn_error error;
-    GRNN_AUTO_JSON json_t *request = argc == 2 ? json_load_file(argv[1], 0, NULL) : NULL;
-    GRNN_AUTO_JSON json_t *result = json_object();
-    worker_task task = {.request = request, .result = result};
-    const char *name = json_string_value(json_object_get(request, "task"));
-    grnn_status status = GRNN_FAIL(&error, GRNN_INVALID, "unknown task");
-    grnn_pool_create(&task.pool, 0, &error);
-    for (int i = 0; name && i < GRNN_COUNT(tasks); i++)
-        if (tasks[i].run && strcmp(name, tasks[i].name) == 0)
-            status = tasks[i].run(&task, &error);
-    grnn_pool_destroy(task.pool);
-    GRNN_AUTO_JSON json_t *line =
-        status == GRNN_OK
-            ? json_pack("{sO}", "result", result)
-            : json_pack("{s{ss ss ss? so*}}", "error", "code", grnn_status_name(status), "message",
-                        error.message, "param", error.param[0] ? error.param : NULL, "line",
-                        error.line ? json_integer(error.line) : NULL);
-    json_dumpf(line, stdout, JSON_COMPACT);
-    putchar('\n');
-    return status != GRNN_OK;
+    const char *path = NULL;
+    grnn_options_reset(setting_table, &given);
+    if (grnn_options_parse_arguments(setting_table, argc, argv, &given, &path, &error) != GRNN_OK) {
+        fprintf(stderr, "graphrnn-worker: %s\n", error.message);
+        return EXIT_USAGE;
+    }
+    if (given.help || given.serve == (path != NULL)) {
+        FILE *stream = given.help ? stdout : stderr;
+        fputs("usage: graphrnn-worker [OPTIONS] TASK.json | --serve\n\n", stream);
+        grnn_options_write_help(setting_table, stream);
+        return given.help ? EXIT_SUCCESS : EXIT_USAGE;
+    }
+    // The parent may have died before the request took effect.
+    if (given.parent && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != given.parent))
+        return EXIT_FAILURE;
+    signal(SIGXFSZ, SIG_IGN);    // a file past its size limit is then a failed write
+    openblas_set_num_threads(1); // the pool shares the work out
+
+    worker process = {.residents = {PTHREAD_MUTEX_INITIALIZER, given.resident_bytes, NULL}};
+    if (grnn_pool_create(&process.pool, (int)given.threads, &error) != GRNN_OK) {
+        fprintf(stderr, "graphrnn-worker: %s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    process.device =
+        (worker_device){.setting = given.device, .gpu = (int)given.gpu, .pool = process.pool};
+    int outcome = run(&process, path);
+    grnn_pool_destroy(process.pool);
+    return outcome;
 }

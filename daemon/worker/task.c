@@ -21,3 +21,13 @@ grnn_status task_answer(worker_task *task, grnn_error *error, const char *format
         return GRNN_FAIL(error, GRNN_NO_MEMORY, "cannot build the result: %s", problem.text);
     return GRNN_OK;
 }
+
+void task_emit(const worker_task *task, const char *member, json_t *value) {
+    GRNN_AUTO_JSON json_t *line =
+        json_pack("{sO* so}", "id", json_object_get(task->request, "id"), member, value);
+    flockfile(stdout);
+    json_dumpf(line, stdout, JSON_COMPACT);
+    putchar('\n');
+    fflush(stdout);
+    funlockfile(stdout);
+}

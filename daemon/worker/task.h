@@ -9,9 +9,11 @@
 #include "base/pool.h"
 
 typedef struct worker worker;
+typedef struct worker_lane worker_lane;
 
 typedef struct {
     worker *worker;
+    worker_lane *lane;
     grnn_pool *pool;
     json_t *request; // borrowed
     json_t *result;  // an empty object for the task to fill
@@ -21,9 +23,14 @@ typedef struct {
 typedef grnn_status worker_task_function(worker_task *task, grnn_error *error);
 
 worker_task_function task_import, task_generate, task_export, task_score;
+worker_task_function task_estimate, task_train;
+worker_task_function task_inspect, task_sample, task_load, task_unload, task_system;
 
 // json_unpack on the request, failing as GRNN_INVALID.
 grnn_status task_unpack(const worker_task *task, grnn_error *error, const char *format, ...);
 
 // json_pack of an object, whose members are added to the result.
 grnn_status task_answer(worker_task *task, grnn_error *error, const char *format, ...);
+
+// Writes one line of output whose `member` is `value`, and releases `value`.
+void task_emit(const worker_task *task, const char *member, json_t *value);

@@ -1,0 +1,164 @@
+#include "compute/tape.h"
+
+#include <stdlib.h>
+
+// Runs `entry` with a workspace of the size that `sizer` gives, which lasts for that call alone.
+#define RUN_IN_WORKSPACE(tape, entry, sizer, op)                                                   \
+    do {                                                                                           \
+        grnn_arena *arena_ = (tape)->arena;                                                        \
+        int64_t low_ = arena_->low;                                                                \
+        (op)->workspace =                                                                          \
+            grnn_arena_take(arena_, arena_->backend->table->sizer(arena_->backend, op), 1);        \
+        GRNN_RUN(arena_, entry, op);                                                               \
+        arena_->low = low_;                                                                        \
+    } while (0)
+
+static float *take_floats(grnn_tape *tape, int64_t rows, int64_t columns) {
+    return grnn_arena_take(tape->arena, rows * columns, sizeof(float));
+}
+
+static grnn_tensor new_tensor(grnn_tape *tape, int64_t rows, int32_t columns) {
+    grnn_tensor tensor = {take_floats(tape, rows, columns), NULL, rows, columns};
+    if (tape->gradients)
+        tensor.gradient = grnn_arena_take_high(tape->arena, rows * columns, sizeof(float));
+    return tensor;
+}
+
+static void clear_new_gradients(grnn_tape *tape) {
+    grnn_arena *arena = tape->arena;
+    if (arena->high > tape->cleared_bytes)
+        GRNN_RUN(arena, clear, arena->block + arena->size - arena->high,
+                 arena->high - tape->cleared_bytes);
+    tape->cleared_bytes = arena->high;
+}
+
+static void record(grnn_tape *tape, const grnn_tape_entry *entry) {
+    if (!tape->gradients)
+        return;
+    if (tape->count == GRNN_TAPE_ENTRIES)
+        abort(); // a model's length is fixed by its code, never by its input
+    tape->entries[tape->count++] = *entry;
+}
+
+grnn_tensor grnn_constant(grnn_tape *tape, const float *host, int64_t rows, int32_t columns) {
+    float *values = grnn_arena_upload(tape->arena, host, rows * columns, sizeof(float));
+    return (grnn_tensor){values, NULL, rows, columns};
+}
+
+static void linear_backward(grnn_tape *tape, grnn_tape_entry *entry) {
+    GRNN_RUN(tape->arena, linear_backward, &entry->linear);
+}
+
+static grnn_tensor run_linear(grnn_tape *tape, grnn_layer layer, grnn_tensor x,
+                              const uint32_t *bits, grnn_activation activation, grnn_tensor y) {
+    grnn_linear_op op = {.layer = layer,
+                         .weights = tape->weights,
+                         .rows = y.rows,
+                         .relu = activation == GRNN_RELU,
+                         .x = x.values,
+                         .bits = bits,
+                         .y = y.values,
+                         .y_gradient = y.gradient,
+                         .x_gradient = x.gradient,
+                         .gradients = tape->gradients};
+    GRNN_RUN(tape->arena, linear, &op);
+    record(tape, &(grnn_tape_entry){linear_backward, .linear = op});
+    return y;
+}
+
+grnn_tensor grnn_linear(grnn_tape *tape, grnn_layer layer, grnn_tensor x,
+                        grnn_activation activation) {
+    return run_linear(tape, layer, x, NULL, activation, new_tensor(tape, x.rows, layer.outputs));
+}
+
+grnn_tensor grnn_linear_of_bits(grnn_tape *tape, grnn_layer layer, const uint32_t *bits,
+                                int64_t rows, grnn_activation activation) {
+    return run_linear(tape, layer, (grnn_tensor){0}, bits, activation,
+                      new_tensor(tape, rows, layer.outputs));
+}
+
+static void recurrence_backward(grnn_tape *tape, grnn_tape_entry *entry) {
+    grnn_recurrence_op *op = &entry->recurrence;
+    int64_t low = tape->arena->low;
+    op->previous = take_floats(tape, op->rows, op->hidden.inputs);
+    op->hidden_gradient = take_floats(tape, op->rows, op->hidden.outputs);
+    RUN_IN_WORKSPACE(tape, recurrence_backward, recurrence_workspace, op);
+    // The hidden weights' gradient is a plain product over all steps at once.
+    grnn_linear_op product = {.layer = op->hidden,
+                              .weights = op->weights,
+                              .rows = op->rows,
+                              .x = op->previous,
+                              .y_gradient = op->hidden_gradient,
+                              .gradients = tape->gradients};
+    GRNN_RUN(tape->arena, linear_backward, &product);
+    tape->arena->low = low;
+}
+
+static grnn_tensor run_gru_layer(grnn_tape *tape, grnn_layer input, grnn_layer hidden,
+                                 grnn_tensor x, grnn_sequences sequences, float *state) {
+    int32_t width = hidden.inputs;
+    // One buffer is in turn the input products, the gates and the products' gradient.
+    float *gates = take_floats(tape, x.rows, 3 * width);
+    run_linear(tape, input, x, NULL, GRNN_IDENTITY, (grnn_tensor){gates, gates, x.rows, 3 * width});
+
+    float *initial = take_floats(tape, sequences.count, width);
+    GRNN_RUN(tape->arena, copy, initial, state, sequences.count * width * (int64_t)sizeof(float));
+    grnn_tensor y = new_tensor(tape, x.rows, width);
+    grnn_recurrence_op op = {.hidden = hidden,
+                             .weights = tape->weights,
+                             .sequences = sequences.count,
+                             .rows = x.rows,
+                             .starts = sequences.starts,
+                             .initial = initial,
+                             .final = state,
+                             .gates = gates,
+                             .recalled = take_floats(tape, x.rows, width),
+                             .output = y.values,
+                             .output_gradient = y.gradient};
+    RUN_IN_WORKSPACE(tape, recurrence, recurrence_workspace, &op);
+    record(tape, &(grnn_tape_entry){recurrence_backward, .recurrence = op});
+    return y;
+}
+
+grnn_tensor grnn_run_gru(grnn_tape *tape, const grnn_gru *gru, grnn_tensor x,
+                         grnn_sequences sequences, float *const states[]) {
+    for (int i = 0; i < gru->layers; i++)
+        x = run_gru_layer(tape, gru->input[i], gru->hidden[i], x, sequences, states[i]);
+    return x;
+}
+
+void grnn_add_bit_loss(grnn_tape *tape, grnn_tensor logits, grnn_bit_targets targets) {
+    grnn_bit_loss_op op = {.targets = targets,
+                           .logits = logits.values,
+                           .logits_gradient = logits.gradient,
+                           .loss = tape->loss};
+    clear_new_gradients(tape);
+    RUN_IN_WORKSPACE(tape, bit_loss, bit_loss_workspace, &op);
+}
+
+void grnn_add_decoder_loss(grnn_tape *tape, const grnn_decoder *decoder, grnn_tensor bit_gates,
+                           grnn_tensor start, grnn_bit_targets targets) {
+    grnn_decoder_loss_op op = {.targets = targets,
+                               .decoder = *decoder,
+                               .weights = tape->weights,
+                               .bit_gates = bit_gates.values,
+                               .start = start.values,
+                               .bit_gates_gradient = bit_gates.gradient,
+                               .start_gradient = start.gradient,
+                               .gradients = tape->gradients,
+                               .loss = tape->loss};
+    clear_new_gradients(tape);
+    RUN_IN_WORKSPACE(tape, decoder_loss, decoder_loss_workspace, &op);
+}
+
+void grnn_tape_backward(grnn_tape *tape) {
+    clear_new_gradients(tape);
+    for (int i = tape->count - 1; i >= 0; i--)
+        tape->entries[i].backward(tape, &tape->entries[i]);
+}
+
+void grnn_tape_rewind(grnn_tape *tape, int64_t low) {
+    tape->count = 0;
+    tape->cleared_bytes = tape->arena->high = 0;
+    tape->arena->low = low;
+}

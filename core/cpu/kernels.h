@@ -1,0 +1,63 @@
+// The inner loops of the CPU backend. Every row of a result is computed by the same sequence of
+// instructions, so it has the same bits however rows are grouped or shared among threads.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "cpu/cpu.h"
+
+enum {
+    GRNN_MOST_LANES = 16
+};
+
+// Element (i, j) is at values[i * row_stride + j * column_stride].
+typedef struct {
+    const float *values;
+    int64_t row_stride, column_stride;
+} grnn_view;
+
+// A matrix read a vector at a time: vector v of row k is at values[k * row_stride + v * stride].
+// That covers a row-major matrix and one packed into panels a vector wide.
+typedef struct {
+    const float *values;
+    int64_t row_stride, stride;
+} grnn_panels;
+
+// c = start + a b, for small matrices that are already in cache. BLAS would pack b at every step of
+// a recurrence, which costs more than the product.
+typedef struct {
+    int32_t rows, depth, columns; // columns are a multiple of the lanes
+    grnn_view a;                  // [rows, depth]
+    grnn_panels b;                // [depth, columns]
+    const float *start;           // may be c, or NULL for zero
+    int64_t start_stride;         // 0 repeats one row, a bias
+    float *c;
+    int64_t c_stride;
+} grnn_product;
+
+// One step of a GRU layer on `rows` dense rows. The width is a multiple of GRNN_MOST_LANES.
+typedef struct {
+    int32_t rows, width;
+    float *gates;          // [rows, 3 * width], changed as in grnn_recurrence_op
+    float *hidden;         // [rows, 3 * width]: the hidden products, or backward their gradient
+    float *recalled;       // [rows, width]
+    const float *previous; // [rows, width]
+    // [rows, width]. Forward, the output, which may be `previous`. Backward, the output's gradient,
+    // which becomes the part of the previous state's that bypasses the hidden product.
+    float *state;
+} grnn_cell;
+
+struct grnn_cpu_kernels {
+    const char *name;
+    int32_t lanes;
+    void (*multiply)(const grnn_product *product);
+    void (*cell)(const grnn_cell *cell);
+    void (*cell_backward)(const grnn_cell *cell);
+    // sum [columns] += every row of `matrix`
+    void (*add_rows)(float *sum, const float *matrix, int64_t rows, int64_t columns);
+    void (*relu)(float *values, int64_t count);
+    void (*relu_backward)(float *gradient, const float *values, int64_t count);
+};
+
+extern const grnn_cpu_kernels grnn_kernels_avx512, grnn_kernels_avx2, grnn_kernels_portable;

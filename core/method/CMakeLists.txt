@@ -1,0 +1,2 @@
+add_library(grnn_method STATIC checkpoint.c plan.c run.c train_options.c trainer.c truncated.c)
+target_link_libraries(grnn_method PUBLIC grnn_model)

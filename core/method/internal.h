@@ -1,0 +1,30 @@
+// What the trainer's files share.
+#pragma once
+
+#include "method/trainer.h"
+
+// plan.c
+grnn_status grnn_make_plan(grnn_trainer *trainer, grnn_error *error);
+// Sizes the plan's arena and memory for segments of `steps`.
+void grnn_plan_segments(grnn_trainer *trainer, int64_t steps);
+
+// truncated.c: one update's gradient, a segment at a time. `full` is the case of one segment.
+typedef struct {
+    grnn_tape tape;
+    int64_t first_low, segment_low; // the arena below these outlives the pass, and a segment
+    int64_t segment_steps, steps_left;
+} grnn_pass;
+
+// Opens the arena, Adam and the feed.
+grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error);
+// Draws the batch of update number `update`.
+void grnn_pass_start(grnn_pass *pass, grnn_trainer *trainer, int64_t update);
+// Adds the next segment's loss and gradient; call it while `steps_left` is positive.
+void grnn_pass_advance(grnn_pass *pass, grnn_trainer *trainer);
+// Waits for the loss so far, and returns the pass's memory.
+grnn_status grnn_pass_finish(grnn_pass *pass, double *loss, grnn_error *error);
+
+// checkpoint.c
+grnn_status grnn_checkpoint_save(grnn_trainer *trainer, const char *path, grnn_error *error);
+// Succeeds, changing nothing, when no checkpoint is usable.
+grnn_status grnn_checkpoint_resume(grnn_trainer *trainer, const char *path, grnn_error *error);

@@ -1,0 +1,75 @@
+#include "method/train_options.h"
+
+#include "base/memory.h"
+#include "model/architecture.h"
+
+const char *const grnn_method_names[] = {"truncated", "full", NULL};
+
+#define OPTION(field, kind) GRNN_OPTION(grnn_train_options, field, kind)
+
+const grnn_option grnn_train_option_table[] = {
+    {OPTION(architecture, CHOICE), .choices = grnn_architecture_names, .help = "The model."},
+    {OPTION(method, CHOICE), .choices = grnn_method_names, .fallback = GRNN_METHOD_NONE,
+     .help = "How a network is trained; truncated by default."},
+    {OPTION(updates, INTEGER), .minimum = 1, .maximum = 1e9,
+     .help = "Stop after this many updates. With neither budget, it follows from the dataset."},
+    {OPTION(max_seconds, REAL), .minimum = 0.001, .maximum = 1e8,
+     .help = "Stop after training for this long."},
+    {OPTION(seed, INTEGER), .maximum = GRNN_MAX_SEED, .fallback = -1,
+     .help = "The same seed gives the same model. Drawn at random when omitted."},
+    {OPTION(batch_size, INTEGER), .minimum = 1, .maximum = 4096,
+     .help = "Sequences an update; the default is the architecture's."},
+    {OPTION(learning_rate, REAL), .minimum = 1e-12, .maximum = 1e30,
+     .help = "Adam's rate before it decays; the default is the architecture's."},
+    {OPTION(device, CHOICE), .choices = grnn_device_names,
+     .help = "Where to train; auto is the daemon's device."},
+    {OPTION(window, INTEGER), .minimum = 1, .maximum = GRNN_MAX_WINDOW,
+     .help = "How many nodes back an edge may reach; by default wide enough to lose none."},
+    {OPTION(segments, INTEGER), .minimum = 1, .maximum = 1e9,
+     .help = "Cut each batch into this many segments."},
+    {OPTION(segment_length, INTEGER), .minimum = 1, .maximum = 1e9,
+     .help = "Cut each batch into segments of this many nodes."},
+    {OPTION(memory_limit_bytes, INTEGER), .minimum = 1, .maximum = GRNN_MAX_SEED,
+     .help = "Segments are sized to fit this; a job that cannot fit is refused."},
+    {OPTION(holdout, REAL), .maximum = 0.99, .fallback = 0.2,
+     .help = "The share of graphs kept from training, to score against."},
+    {0},
+};
+
+static grnn_status check_fields_apply(const grnn_train_options *options, grnn_error *error) {
+    const grnn_architecture *architecture = grnn_architectures[options->architecture];
+    bool learns = architecture->learner != NULL, is_full = options->method == GRNN_METHOD_FULL;
+    const char *name = grnn_architecture_names[options->architecture];
+    const char *uncut = learns ? "the method full" : name;
+    const struct {
+        const char *field;
+        bool is_misplaced;
+        const char *subject;
+    } rules[] = {
+        {"method", options->method != GRNN_METHOD_NONE && !learns, name},
+        {"updates", options->updates && !learns, name},
+        {"batch_size", options->batch_size && !learns, name},
+        {"learning_rate", options->learning_rate != 0 && !learns, name},
+        {"device", options->device == GRNN_DEVICE_CUDA && !learns, name},
+        {"window", options->window && !architecture->has_window, name},
+        {"segments", options->segments && (is_full || !learns), uncut},
+        {"segment_length", options->segment_length && (is_full || !learns), uncut},
+    };
+    for (int i = 0; i < GRNN_COUNT(rules); i++)
+        if (rules[i].is_misplaced)
+            return GRNN_FAIL_PARAM(error, rules[i].field, "%s does not apply to %s", rules[i].field,
+                                   rules[i].subject);
+    return GRNN_OK;
+}
+
+grnn_status grnn_train_options_parse(const json_t *object, grnn_train_options *options,
+                                     grnn_error *error) {
+    GRNN_TRY(grnn_options_parse(grnn_train_option_table, object, options, error));
+    GRNN_TRY(check_fields_apply(options, error));
+    if (options->segments && options->segment_length)
+        return GRNN_FAIL_PARAM(error, "segment_length",
+                               "give segments or segment_length, not both");
+    if (options->method == GRNN_METHOD_NONE && grnn_architectures[options->architecture]->learner)
+        options->method = GRNN_METHOD_TRUNCATED;
+    return GRNN_OK;
+}

@@ -1,0 +1,34 @@
+// What a training job may ask for. Zero means unset, unless a comment says otherwise.
+#pragma once
+
+#include "base/options.h"
+#include "compute/backend.h"
+
+typedef enum {
+    GRNN_METHOD_NONE = -1,
+    GRNN_METHOD_TRUNCATED,
+    GRNN_METHOD_FULL
+} grnn_method;
+extern const char *const grnn_method_names[];
+
+typedef struct {
+    int architecture;   // an index into grnn_architecture_names
+    grnn_method method; // none for a baseline
+    int64_t updates;
+    double max_seconds;
+    int64_t seed; // -1 when unset
+    int64_t batch_size;
+    double learning_rate;
+    grnn_device device;
+    int64_t window;
+    int64_t segments, segment_length;
+    int64_t memory_limit_bytes;
+    double holdout;
+} grnn_train_options;
+
+extern const grnn_option grnn_train_option_table[];
+
+// Also refuses a field that does not apply to the architecture or the method, and fills in the
+// default method.
+grnn_status grnn_train_options_parse(const json_t *object, grnn_train_options *options,
+                                     grnn_error *error);

@@ -1,0 +1,95 @@
+// Opening, timing and closing a trainer.
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "graph/holdout.h"
+#include "method/internal.h"
+
+static grnn_status take_training_graphs(grnn_trainer *trainer, grnn_collection *dataset,
+                                        grnn_error *error) {
+    if (dataset->count == 0)
+        return GRNN_FAIL(error, GRNN_BAD_DATA, "the dataset has no graphs");
+    GRNN_AUTO(grnn_holdout) holdout = {0};
+    GRNN_TRY(grnn_holdout_split(&holdout, (int32_t)dataset->count, trainer->options.holdout,
+                                trainer->options.seed, error));
+    for (int32_t i = 0; i < holdout.training_count; i++)
+        GRNN_TRY(
+            grnn_collection_add(&trainer->graphs, &dataset->graphs[holdout.training[i]], error));
+    grnn_collection_free(dataset);
+    return GRNN_OK;
+}
+
+grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *options,
+                              grnn_collection *dataset, grnn_backend *backend, grnn_pool *pool,
+                              grnn_error *error) {
+    *trainer = (grnn_trainer){.options = *options,
+                              .learner = grnn_architectures[options->architecture]->learner,
+                              .arena = {.backend = backend}};
+    GRNN_TRY(take_training_graphs(trainer, dataset, error));
+    grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->seed, pool};
+    GRNN_TRY(grnn_model_create(&trainer->model, options->architecture, &request, error));
+    if (trainer->learner)
+        snprintf(trainer->model.method, sizeof trainer->model.method, "%s",
+                 grnn_method_names[options->method]);
+    return grnn_make_plan(trainer, error);
+}
+
+grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error) {
+    grnn_arena *arena = &trainer->arena;
+    GRNN_TRY(grnn_arena_open(arena, arena->backend, trainer->plan.arena_bytes, error));
+    trainer->adam = grnn_adam_start(arena, trainer->model.weights, trainer->model.layout.floats);
+    return trainer->learner->open(&trainer->feed, &trainer->model, &trainer->graphs,
+                                  trainer->plan.shape, error);
+}
+
+void grnn_trainer_free(grnn_trainer *trainer) {
+    if (trainer->feed)
+        trainer->learner->close(trainer->feed);
+    grnn_arena_free(&trainer->arena);
+    grnn_model_free(&trainer->model);
+    grnn_collection_free(&trainer->graphs);
+    trainer->feed = NULL;
+}
+
+// The first trial touches the memory and is not counted.
+enum {
+    TRIALS = 3,
+    TRIAL_STEPS = 64,
+    TRIAL_ROWS = 1024
+};
+
+grnn_status grnn_trainer_estimate(grnn_trainer *trainer, double *seconds_per_update,
+                                  grnn_error *error) {
+    *seconds_per_update = 0;
+    if (!trainer->learner)
+        return GRNN_OK;
+    grnn_segment_shape shape = trainer->plan.shape;
+    int64_t steps = GRNN_MIN(TRIAL_STEPS, GRNN_CEIL_DIV(TRIAL_ROWS, shape.sequences));
+    grnn_plan_segments(trainer, GRNN_MIN(shape.steps, steps));
+    GRNN_TRY(grnn_trainer_start(trainer, error));
+    double seconds = 0, work = 0, loss;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        grnn_pass pass;
+        grnn_pass_start(&pass, trainer, trial);
+        double start = grnn_seconds();
+        grnn_pass_advance(&pass, trainer);
+        GRNN_TRY(grnn_pass_finish(&pass, &loss, error));
+        seconds += trial ? grnn_seconds() - start : 0;
+        work += trial ? trainer->feed->work : 0;
+    }
+    *seconds_per_update = work > 0 ? seconds * trainer->plan.work_per_update / work : seconds;
+    return GRNN_OK;
+}
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+double grnn_history_median_seconds(const grnn_history *history) {
+    grnn_history sorted = *history;
+    int64_t count = GRNN_MIN(history->updates, GRNN_TIMED_UPDATES);
+    qsort(sorted.update_seconds, count, sizeof(float), compare_floats);
+    return count ? (sorted.update_seconds[(count - 1) / 2] + sorted.update_seconds[count / 2]) / 2
+                 : 0;
+}

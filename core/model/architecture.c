@@ -1,0 +1,13 @@
+#include "model/architecture.h"
+
+#define ARCHITECTURES(ROW)                                                                         \
+    ROW("graphrnn", grnn_graphrnn)                                                                 \
+    ROW("graphrnn-s", grnn_graphrnn_s)                                                             \
+    ROW("erdos-renyi", grnn_erdos_renyi_baseline)                                                  \
+    ROW("degree-matched", grnn_degree_matched_baseline)
+
+#define NAME(name, architecture) name,
+#define ADDRESS(name, architecture) &(architecture),
+
+const char *const grnn_architecture_names[] = {ARCHITECTURES(NAME) NULL};
+const grnn_architecture *const grnn_architectures[] = {ARCHITECTURES(ADDRESS)};

@@ -1,0 +1,179 @@
+// Draws batches of graphs in fresh orders, and writes out their rows a segment at a time.
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "graph/breadth_first.h"
+#include "model/dense/dense.h"
+
+enum {
+    MOST_REDRAWS = 16
+};
+
+typedef struct {
+    grnn_feed base;
+    const grnn_dense *dense;
+    const grnn_collection *graphs;
+    grnn_order *orders;  // [sequences]
+    uint32_t *last_rows; // [sequences, words]
+    grnn_dense_segment segment;
+    float *states[GRNN_GRU_MAX_LAYERS];
+} dense_feed;
+
+// Row r predicts min(r + 1, window) bits.
+static double count_bits(int64_t rows, int32_t window) {
+    double ramp = (double)GRNN_MIN(rows, window);
+    return ramp * (ramp + 1) / 2 + ((double)rows - ramp) * window;
+}
+
+static int64_t count_rows(int64_t nodes) {
+    return GRNN_MAX(nodes - 1, 0);
+}
+
+// Nearly every weight is used once a row or, in the decoder, once a bit.
+static double count_work(const grnn_row_network *network, double rows, double bits) {
+    const grnn_decoder *decoder = &network->decoder;
+    return rows * (double)(grnn_layer_end(network->output) - network->gru.input[0].offset) +
+           bits * (double)(grnn_layer_end(decoder->logit) - decoder->gru.hidden[0].offset);
+}
+
+static grnn_workload workload(const grnn_model *model, const grnn_collection *graphs) {
+    const grnn_dense *dense = model->details;
+    grnn_workload load = {0};
+    for (int64_t i = 0; i < graphs->count; i++) {
+        int64_t rows = count_rows(graphs->graphs[i].nodes);
+        load.most_steps = GRNN_MAX(load.most_steps, rows);
+        load.mean_work +=
+            count_work(&dense->network, (double)rows, count_bits(rows, dense->window));
+    }
+    load.mean_work /= (double)graphs->count;
+    return load;
+}
+
+static void take_states(const grnn_gru *gru, int32_t sequences, grnn_arena *arena,
+                        float *states[]) {
+    for (int i = 0; i < gru->layers; i++)
+        states[i] = grnn_arena_zeros(arena, sequences * gru->width, sizeof(float));
+}
+
+static int64_t rehearse(const grnn_model *model, grnn_segment_shape shape, grnn_tape *tape) {
+    const grnn_dense *dense = model->details;
+    float *states[GRNN_GRU_MAX_LAYERS];
+    take_states(&dense->network.gru, shape.sequences, tape->arena, states);
+    grnn_dense_segment segment = {shape.sequences, .rows = shape.sequences * shape.steps};
+    grnn_dense_forward(dense, tape, &segment, states);
+    return segment.rows * (2 * grnn_bit_words(dense->window) + 1) * (int64_t)sizeof(uint32_t);
+}
+
+static grnn_status open_feed(grnn_feed **base, const grnn_model *model,
+                             const grnn_collection *graphs, grnn_segment_shape shape,
+                             grnn_error *error) {
+    dense_feed *feed;
+    GRNN_ALLOCATE(feed, 1, error);
+    *base = &feed->base;
+    feed->dense = model->details;
+    feed->graphs = graphs;
+    int64_t rows = shape.sequences * shape.steps, words = grnn_bit_words(feed->dense->window);
+    GRNN_ALLOCATE(feed->segment.starts, shape.sequences + 1, error);
+    GRNN_ALLOCATE(feed->segment.inputs, rows * words, error);
+    GRNN_ALLOCATE(feed->segment.targets, rows * words, error);
+    GRNN_ALLOCATE(feed->segment.lengths, rows, error);
+    GRNN_ALLOCATE(feed->last_rows, shape.sequences * words, error);
+    GRNN_ALLOCATE(feed->orders, shape.sequences, error);
+    feed->segment.sequences = shape.sequences;
+    int32_t most_nodes = grnn_collection_measure(graphs).most_nodes;
+    for (int32_t i = 0; i < shape.sequences; i++)
+        GRNN_TRY(grnn_order_create(&feed->orders[i], most_nodes, feed->dense->reach, error));
+    return GRNN_OK;
+}
+
+static void close_feed(grnn_feed *base) {
+    dense_feed *feed = (dense_feed *)base;
+    for (int32_t i = 0; i < feed->segment.sequences; i++)
+        grnn_order_free(&feed->orders[i]);
+    free(feed->orders);
+    free(feed->last_rows);
+    free(feed->segment.starts);
+    free(feed->segment.inputs);
+    free(feed->segment.targets);
+    free(feed->segment.lengths);
+    free(feed);
+}
+
+static void draw_order(const dense_feed *feed, grnn_order *order, grnn_random *random) {
+    int64_t index = grnn_random_below(random, feed->graphs->count);
+    const grnn_graph *graph = &feed->graphs->graphs[index];
+    uint64_t key = feed->dense->known_keys[index];
+    for (int i = 0; i < MOST_REDRAWS; i++) {
+        uint64_t fresh = grnn_random_next(random);
+        if (grnn_order_measure(order, graph, fresh) <= feed->dense->reach) {
+            key = fresh;
+            break;
+        }
+    }
+    grnn_order_start(order, graph, key);
+    if (graph->nodes)
+        grnn_order_advance(order); // the first node has no row
+}
+
+static void draw(grnn_feed *base, grnn_random *random, grnn_arena *arena) {
+    dense_feed *feed = (dense_feed *)base;
+    int32_t window = feed->dense->window, words = grnn_bit_words(window);
+    double bits = 0;
+    *base = (grnn_feed){0};
+    for (int32_t i = 0; i < feed->segment.sequences; i++) {
+        draw_order(feed, &feed->orders[i], random);
+        int64_t rows = count_rows(feed->orders[i].graph->nodes);
+        base->steps = GRNN_MAX(base->steps, rows);
+        base->edges_left += feed->orders[i].graph->edges;
+        bits += count_bits(rows, window);
+        grnn_bits_fill(feed->last_rows + (int64_t)i * words, window);
+    }
+    feed->segment.scale = (float)(1 / GRNN_MAX(bits, 1));
+    take_states(&feed->dense->network.gru, feed->segment.sequences, arena, feed->states);
+}
+
+// Places the order's next node and writes its row. Returns the links in it.
+static int32_t write_row(grnn_order *order, int32_t window, uint32_t *row) {
+    memset(row, 0, grnn_bit_words(window) * sizeof *row);
+    int32_t node = grnn_order_advance(order), links = 0;
+    for (int32_t back = 1; back <= GRNN_MIN(order->reach_of_last, window); back++)
+        if (grnn_graph_has_edge(order->graph, node, grnn_order_earlier(order, back))) {
+            grnn_bit_set(row, back - 1);
+            links++;
+        }
+    return links;
+}
+
+static void forward(grnn_feed *base, grnn_tape *tape, int64_t steps) {
+    dense_feed *feed = (dense_feed *)base;
+    grnn_dense_segment *segment = &feed->segment;
+    int32_t window = feed->dense->window;
+    int64_t words = grnn_bit_words(window), row = 0, bits = 0;
+    for (int32_t i = 0; i < segment->sequences; i++) {
+        grnn_order *order = &feed->orders[i];
+        uint32_t *last = feed->last_rows + i * words;
+        for (int64_t step = 0; step < steps && order->placed < order->graph->nodes; step++, row++) {
+            bits += segment->lengths[row] = GRNN_MIN(order->placed, window);
+            memcpy(segment->inputs + row * words, last, words * sizeof *last);
+            base->edges_left -= write_row(order, window, last);
+            memcpy(segment->targets + row * words, last, words * sizeof *last);
+        }
+        segment->starts[i + 1] = (int32_t)row;
+    }
+    segment->rows = row;
+    base->work += count_work(&feed->dense->network, (double)row, (double)bits);
+    grnn_dense_forward(feed->dense, tape, segment, feed->states);
+}
+
+const grnn_learner grnn_dense_learner = {
+    .batch_size = 8,
+    .segment_length = 128,
+    .learning_rate = 0.003,
+    .workload = workload,
+    .rehearse = rehearse,
+    .open = open_feed,
+    .close = close_feed,
+    .draw = draw,
+    .forward = forward,
+};

@@ -1,0 +1,132 @@
+// Has the backend draw rows for a wave of graphs at a time, and turns their bits into edges.
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/dense/dense.h"
+
+// A call to the backend returns at most this many bytes of rows, for at most this many graphs.
+enum {
+    MOST_BYTES = 32 << 20,
+    MOST_GRAPHS = 2048,
+    LEAST_ROWS = 16
+};
+
+typedef struct {
+    const grnn_sampling *sampling;
+    grnn_arena arena;
+    int32_t most_rows; // of one call
+    int64_t edges;
+    grnn_draft **by_size; // largest first
+    // Staging on the host, in the shapes of grnn_sample_rows_op.
+    uint64_t *keys;
+    int32_t *row_ends;
+    uint32_t *bits;
+} dense_sampler;
+
+static void dense_sampler_free(dense_sampler *sampler) {
+    grnn_arena_free(&sampler->arena);
+    free(sampler->by_size);
+    free(sampler->keys);
+    free(sampler->row_ends);
+    free(sampler->bits);
+}
+
+static int compare_sizes(const void *a, const void *b) {
+    return (*(grnn_draft *const *)b)->nodes - (*(grnn_draft *const *)a)->nodes;
+}
+
+// Takes the device memory for the staged wave of `graphs`.
+static grnn_sample_rows_op start_wave(dense_sampler *sampler, int32_t graphs) {
+    const grnn_dense *dense = sampler->sampling->model->details;
+    const grnn_gru *gru = &dense->network.gru;
+    grnn_arena *arena = &sampler->arena;
+    int64_t words = (int64_t)graphs * grnn_bit_words(dense->window);
+    grnn_sample_rows_op op = {.network = dense->network,
+                              .weights = sampler->sampling->weights,
+                              .graphs = graphs,
+                              .rows = sampler->most_rows};
+    arena->low = 0;
+    if (dense->network.decoder.gru.layers)
+        op.bit_gates =
+            grnn_dense_bit_gates(dense, &(grnn_tape){arena, .weights = op.weights}).values;
+    op.keys = grnn_arena_upload(arena, sampler->keys, graphs, sizeof(uint64_t));
+    op.row_ends = grnn_arena_upload(arena, sampler->row_ends, graphs, sizeof(int32_t));
+    op.state = grnn_arena_zeros(arena, graphs * gru->layers * gru->width, sizeof(float));
+    op.last_row = grnn_arena_upload(arena, sampler->bits, words, sizeof(uint32_t));
+    op.bits = grnn_arena_take(arena, words * op.rows, sizeof(uint32_t));
+    op.workspace = grnn_arena_take(
+        arena, arena->backend->table->sample_rows_workspace(arena->backend, &op), 1);
+    return op;
+}
+
+static grnn_status add_links(grnn_edges *edges, int32_t node, const uint32_t *row, int32_t words,
+                             grnn_error *error) {
+    for (int32_t word = 0; word < words; word++)
+        for (uint32_t rest = row[word]; rest; rest &= rest - 1)
+            GRNN_TRY(
+                grnn_edges_add(edges, node, node - 1 - 32 * word - __builtin_ctz(rest), error));
+    return GRNN_OK;
+}
+
+static grnn_status collect_rows(dense_sampler *sampler, const grnn_sample_rows_op *op,
+                                grnn_draft **drafts, grnn_error *error) {
+    grnn_backend *backend = sampler->arena.backend;
+    int32_t words = grnn_bit_words(op->network.embedding.inputs);
+    int64_t words_a_graph = (int64_t)op->rows * words;
+    GRNN_TRY(backend->table->download(backend, sampler->bits, op->bits,
+                                      op->graphs * words_a_graph * (int64_t)sizeof(uint32_t),
+                                      error));
+    for (int32_t i = 0; i < op->graphs; i++) {
+        grnn_edges *edges = &drafts[i]->edges;
+        sampler->edges -= edges->count;
+        for (int32_t row = 0; row < GRNN_MIN(op->rows, sampler->row_ends[i] - op->first_row); row++)
+            GRNN_TRY(add_links(edges, op->first_row + row + 1,
+                               sampler->bits + i * words_a_graph + row * words, words, error));
+        sampler->edges += edges->count;
+        if (sampler->edges > sampler->sampling->edge_limit)
+            return grnn_fail_sample_size(sampler->sampling->edge_limit, error);
+    }
+    return GRNN_OK;
+}
+
+static grnn_status sample_wave(dense_sampler *sampler, grnn_draft **drafts, int32_t graphs,
+                               grnn_error *error) {
+    const grnn_dense *dense = sampler->sampling->model->details;
+    for (int32_t i = 0; i < graphs; i++) {
+        sampler->keys[i] = drafts[i]->key;
+        sampler->row_ends[i] = drafts[i]->nodes - 1;
+        grnn_bits_fill(sampler->bits + (int64_t)i * grnn_bit_words(dense->window), dense->window);
+    }
+    grnn_sample_rows_op op = start_wave(sampler, graphs);
+    for (; op.first_row < sampler->row_ends[0]; op.first_row += op.rows) {
+        op.rows = GRNN_MIN(op.rows, sampler->row_ends[0] - op.first_row);
+        while (sampler->row_ends[op.graphs - 1] <= op.first_row)
+            op.graphs--;
+        GRNN_RUN(&sampler->arena, sample_rows, &op);
+        GRNN_TRY(collect_rows(sampler, &op, drafts, error));
+    }
+    return GRNN_OK;
+}
+
+grnn_status grnn_dense_sample(const grnn_sampling *sampling, grnn_error *error) {
+    const grnn_dense *dense = sampling->model->details;
+    GRNN_AUTO(dense_sampler) sampler = {sampling, .arena = {.backend = sampling->backend}};
+    GRNN_ALLOCATE(sampler.by_size, sampling->count, error);
+    for (int64_t i = 0; i < sampling->count; i++)
+        sampler.by_size[i] = &sampling->drafts[i];
+    qsort(sampler.by_size, sampling->count, sizeof(grnn_draft *), compare_sizes);
+
+    int64_t words = grnn_bit_words(dense->window), rows = MOST_BYTES / (words * 4);
+    int32_t graphs = (int32_t)GRNN_MIN(sampling->count, GRNN_MIN(MOST_GRAPHS, rows / LEAST_ROWS));
+    sampler.most_rows = (int32_t)GRNN_MIN(rows / graphs, GRNN_MAX(sampler.by_size[0]->nodes, 1));
+    GRNN_ALLOCATE(sampler.keys, graphs, error);
+    GRNN_ALLOCATE(sampler.row_ends, graphs, error);
+    GRNN_ALLOCATE(sampler.bits, graphs * words * sampler.most_rows, error);
+    start_wave(&sampler, graphs); // only measures
+    GRNN_TRY(grnn_arena_open(&sampler.arena, sampling->backend, sampler.arena.peak, error));
+
+    for (int64_t first = 0; first < sampling->count; first += graphs)
+        GRNN_TRY(sample_wave(&sampler, sampler.by_size + first,
+                             (int32_t)GRNN_MIN(graphs, sampling->count - first), error));
+    return GRNN_OK;
+}

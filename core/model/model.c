@@ -1,0 +1,46 @@
+#include "model/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/architecture.h"
+
+grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fit_request *request,
+                              grnn_error *error) {
+    const grnn_collection *graphs = request->graphs;
+    *model = (grnn_model){.architecture = architecture, .profile_count = graphs->count};
+    GRNN_ALLOCATE(model->profiles, graphs->count, error);
+    for (int64_t i = 0; i < graphs->count; i++)
+        model->profiles[i] = (grnn_profile){graphs->graphs[i].nodes, graphs->graphs[i].edges};
+    if (grnn_architectures[architecture]->fit)
+        GRNN_TRY(grnn_architectures[architecture]->fit(model, request, error));
+    GRNN_ALLOCATE(model->weights, model->layout.floats, error);
+    grnn_layout_initialize(&model->layout, request->seed, model->weights);
+    return GRNN_OK;
+}
+
+void grnn_model_free(grnn_model *model) {
+    if (model->details)
+        grnn_architectures[model->architecture]->free_details(model->details);
+    free(model->profiles);
+    free(model->weights);
+    *model = (grnn_model){0};
+}
+
+json_t *grnn_model_describe(const grnn_model *model) {
+    json_t *description =
+        json_pack("{ss ss? sI sI}", "architecture", grnn_architecture_names[model->architecture],
+                  "method", model->method[0] ? model->method : NULL, "parameters",
+                  grnn_layout_parameters(&model->layout), "training_graphs", model->profile_count);
+    if (grnn_architectures[model->architecture]->describe)
+        grnn_architectures[model->architecture]->describe(model, description);
+    return description;
+}
+
+bool grnn_all_finite(const float *values, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}

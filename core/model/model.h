@@ -1,0 +1,46 @@
+// A model on the host: what was counted and learned from a collection, and its file.
+#pragma once
+
+#include <jansson.h>
+
+#include "base/pool.h"
+#include "base/record.h"
+#include "compute/parameters.h"
+#include "graph/graph.h"
+
+typedef struct {
+    int64_t nodes, edges;
+} grnn_profile;
+
+typedef struct {
+    int architecture; // an index into grnn_architectures
+    char method[16];  // empty for a baseline
+    int64_t profile_count;
+    grnn_profile *profiles; // one for each training graph
+    void *details;          // the architecture's own
+    grnn_layout layout;
+    float *weights; // [layout.floats]
+} grnn_model;
+
+typedef struct {
+    const grnn_collection *graphs; // at least one
+    int32_t window;                // 0 for the default
+    uint64_t seed;
+    grnn_pool *pool;
+} grnn_fit_request;
+
+// A model with everything that is counted from the graphs, and untrained weights.
+grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fit_request *request,
+                              grnn_error *error);
+void grnn_model_free(grnn_model *model);
+
+// A new object: `architecture`, `method`, `parameters`, and the architecture's own members.
+json_t *grnn_model_describe(const grnn_model *model);
+
+grnn_status grnn_model_save(const grnn_model *model, const char *path, grnn_error *error);
+
+// The file may come from anywhere: a damaged or impossible one fails as GRNN_CORRUPT, having
+// allocated little more than its own size.
+grnn_status grnn_model_load(grnn_model *model, const char *path, grnn_error *error);
+
+bool grnn_all_finite(const float *values, int64_t count);

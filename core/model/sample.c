@@ -1,0 +1,76 @@
+#include "model/sample.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/architecture.h"
+
+grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error) {
+    return GRNN_FAIL(error, GRNN_TOO_LARGE,
+                     "the sample would pass the limit of %jd edges or nodes; ask for fewer or "
+                     "smaller graphs",
+                     limit);
+}
+
+static void grnn_sampling_free(grnn_sampling *sampling) {
+    for (int64_t i = 0; sampling->drafts && i < sampling->count; i++)
+        grnn_edges_free(&sampling->drafts[i].edges);
+    free(sampling->drafts);
+}
+
+static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options *options,
+                              grnn_error *error) {
+    const grnn_model *model = sampling->model;
+    double total_nodes = 0, expected_edges = 0;
+    for (int64_t i = 0; i < sampling->count; i++) {
+        grnn_random random = grnn_random_stream(options->seed, GRNN_STREAM_SAMPLE, i);
+        int32_t profile = (int32_t)grnn_random_below(&random, model->profile_count);
+        double like = (double)model->profiles[profile].nodes;
+        double nodes = options->nodes        ? (double)options->nodes
+                       : options->scale != 0 ? fmax(1, round(like * options->scale))
+                                             : like;
+        total_nodes += nodes;
+        expected_edges += fmin((double)model->profiles[profile].edges * nodes / fmax(like, 1),
+                               nodes * (nodes - 1) / 2);
+        if (nodes > INT32_MAX || fmax(total_nodes, expected_edges) > (double)sampling->edge_limit)
+            return grnn_fail_sample_size(sampling->edge_limit, error);
+        sampling->drafts[i] = (grnn_draft){(int32_t)nodes, profile, grnn_random_next(&random), {0}};
+    }
+    return GRNN_OK;
+}
+
+typedef struct {
+    grnn_draft *drafts;
+    grnn_graph *graphs;
+} finishing;
+
+// A node's number would otherwise tell when it was generated, or its rank by degree.
+static grnn_status finish_draft(void *context, int64_t index, grnn_error *error) {
+    finishing *job = context;
+    grnn_draft *draft = &job->drafts[index];
+    grnn_random random = grnn_random_stream(draft->key, GRNN_STREAM_RELABEL, 0);
+    GRNN_TRY(grnn_graph_build_shuffled(&job->graphs[index], draft->nodes, &draft->edges, &random,
+                                       error));
+    grnn_edges_free(&draft->edges);
+    return GRNN_OK;
+}
+
+grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *options,
+                        grnn_collection *graphs, grnn_error *error) {
+    GRNN_AUTO(grnn_sampling)
+    sampling = {.model = sampler->model,
+                .backend = sampler->backend,
+                .weights = sampler->weights,
+                .pool = sampler->pool,
+                .count = options->count,
+                .edge_limit = sampler->edge_limit};
+    GRNN_ALLOCATE(sampling.drafts, sampling.count, error);
+    GRNN_TRY(draw_sizes(&sampling, options, error));
+    GRNN_TRY(grnn_architectures[sampler->model->architecture]->sample(&sampling, error));
+
+    GRNN_ALLOCATE(graphs->graphs, sampling.count, error);
+    graphs->count = graphs->capacity = sampling.count;
+    return grnn_parallel_try(sampler->pool, sampling.count, finish_draft,
+                             &(finishing){sampling.drafts, graphs->graphs}, error);
+}

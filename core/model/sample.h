@@ -1,0 +1,19 @@
+// Draws graphs from a model of any architecture.
+#pragma once
+
+#include "compute/backend.h"
+#include "model/model.h"
+#include "model/sample_options.h"
+
+typedef struct {
+    const grnn_model *model;
+    grnn_backend *backend;
+    const float *weights; // the model's, on the backend's device
+    grnn_pool *pool;
+    int64_t edge_limit; // bounds the total of edges, and that of nodes
+} grnn_sampler;
+
+// Adds `options->count` graphs, with node numbers shuffled, to an empty collection. Graph i depends
+// only on the model, the options' size and seed, and i.
+grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *options,
+                        grnn_collection *graphs, grnn_error *error);

@@ -1,0 +1,78 @@
+#include "worker.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+#pragma weak task_import
+#pragma weak task_generate
+#pragma weak task_export
+#pragma weak task_score
+
+static const struct {
+    const char *name;
+    worker_task_function *run;
+} tasks[] = {
+    {"import", task_import},     {"generate", task_generate}, {"export", task_export},
+    {"estimate", task_estimate}, {"train", task_train},       {"inspect", task_inspect},
+    {"sample", task_sample},     {"score", task_score},       {"load", task_load},
+    {"unload", task_unload},     {"system", task_system},
+};
+
+static grnn_status dispatch(worker_task *task, grnn_error *error) {
+    if (!task->request)
+        return GRNN_FAIL(error, GRNN_INVALID, "the task cannot be read as JSON");
+    const char *name;
+    GRNN_TRY(task_unpack(task, error, "{ss}", "task", &name));
+    for (int i = 0; i < GRNN_COUNT(tasks); i++)
+        if (tasks[i].run && strcmp(name, tasks[i].name) == 0)
+            return tasks[i].run(task, error);
+    return GRNN_FAIL_PARAM(error, "task", "unknown task \"%.64s\"", name);
+}
+
+grnn_status worker_run(worker *process, worker_lane *lane, json_t *request) {
+    GRNN_AUTO_JSON json_t *result = json_object();
+    worker_task task = {process, lane, process->pool, request, result};
+    grnn_error error;
+    grnn_status status = dispatch(&task, &error);
+    if (status == GRNN_OK)
+        task_emit(&task, "result", json_incref(result));
+    else
+        task_emit(&task, "error",
+                  json_pack("{ss ss ss? so*}", "code", grnn_status_name(status), "message",
+                            error.message, "param", error.param[0] ? error.param : NULL, "line",
+                            error.line ? json_integer(error.line) : NULL));
+    return status;
+}
+
+grnn_status task_backend(worker_task *task, grnn_device wanted, grnn_backend **backend,
+                         grnn_error *error) {
+    worker_device *device = &task->worker->device;
+    GRNN_TRY(worker_device_resolve(device, &wanted, error));
+    grnn_backend **own = &task->lane->backends[wanted];
+    if (!*own)
+        GRNN_TRY(worker_device_open(device, wanted, own, error));
+    *backend = *own;
+    return GRNN_OK;
+}
+
+void worker_lane_free(worker_lane *lane) {
+    for (int i = 0; i < GRNN_COUNT(lane->backends); i++)
+        if (lane->backends[i])
+            lane->backends[i]->table->close(lane->backends[i]);
+}
+
+static atomic_bool is_stopping;
+
+static void note_stop(int signal_number) {
+    (void)signal_number;
+    is_stopping = true;
+}
+
+const atomic_bool *worker_catch_stop(void) {
+    struct sigaction action = {.sa_handler = note_stop, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    return &is_stopping;
+}
