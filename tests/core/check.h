@@ -30,3 +30,10 @@ static grnn_error failure __attribute__((unused));
 #define CHECK_NEAR(got, want, tolerance)                                                           \
     CHECK_THAT(fabs((double)(got) - (double)(want)) <= (tolerance), "%s is %.9g, not %.9g", #got,  \
                (double)(got), (double)(want))
+
+// Zeroed memory for the caller to free.
+static inline void *checked_calloc(int64_t count, size_t size) {
+    void *memory = grnn_allocate(count, size, &failure);
+    CHECK(memory);
+    return memory;
+}
