@@ -1,0 +1,150 @@
+// The dense networks' loss and gradients, against PyTorch's recorded ones and finite differences.
+#include "model/dense/dense.h"
+#include "training.h"
+
+#define TOLERANCE 1e-4
+
+enum {
+    MOST_ROWS = 128,
+    WORDS = 2
+};
+
+// As in tests/reference/record_dense.py.
+static double pattern(int64_t index, int salt) {
+    return (double)((index * index * 31 + index * 7919 + salt * 104729) % 2039) / 1024 - 1;
+}
+
+static void read_row(const json_t *rows, int64_t step, int32_t window, uint32_t *bits) {
+    if (step < 0)
+        grnn_bits_fill(bits, window);
+    const char *text = step < 0 ? "" : json_string_value(json_array_get(rows, step));
+    for (int32_t i = 0; text[i]; i++)
+        if (text[i] == '1')
+            grnn_bit_set(bits, i);
+}
+
+// Adds the batch's gradient to `gradients`, and returns its loss.
+static double run_batch(const machine *m, const grnn_model *model, const json_t *batch, int64_t cut,
+                        float *gradients) {
+    const grnn_dense *dense = model->details;
+    int32_t sequences = (int32_t)json_array_size(batch), words = grnn_bit_words(dense->window);
+    GRNN_AUTO(grnn_arena) arena = {0};
+    CHECK_OK(grnn_arena_open(&arena, m->backend, 32 << 20, &failure));
+    float *states[GRNN_GRU_MAX_LAYERS];
+    for (int i = 0; i < GRNN_GRU_MAX_LAYERS; i++)
+        states[i] = grnn_arena_zeros(&arena, sequences * GRNN_GRU_MAX_WIDTH, sizeof(float));
+    int64_t low = arena.low, bits = 0;
+    for (int32_t i = 0; i < sequences; i++)
+        for (size_t step = 0; step < json_array_size(json_array_get(batch, i)); step++)
+            bits += (int64_t)json_string_length(json_array_get(json_array_get(batch, i), step));
+
+    double loss = 0;
+    for (int64_t first = 0;; first += cut) {
+        int32_t starts[MOST_ROWS] = {0}, lengths[MOST_ROWS];
+        uint32_t inputs[MOST_ROWS * WORDS] = {0}, targets[MOST_ROWS * WORDS] = {0};
+        int32_t row = 0;
+        for (int32_t i = 0; i < sequences; starts[++i] = row) {
+            const json_t *rows = json_array_get(batch, i);
+            for (int64_t step = first; step < first + cut && json_array_get(rows, step);
+                 step++, row++) {
+                read_row(rows, step - 1, dense->window, inputs + row * words);
+                read_row(rows, step, dense->window, targets + row * words);
+                lengths[row] = (int32_t)json_string_length(json_array_get(rows, step));
+            }
+        }
+        if (row == 0)
+            return loss;
+        grnn_tape tape = {&arena, model->weights, gradients, .loss = &loss};
+        grnn_dense_segment segment = {sequences, row,     starts,         inputs,
+                                      targets,   lengths, 1 / (float)bits};
+        grnn_dense_forward(dense, &tape, &segment, states);
+        grnn_tape_backward(&tape);
+        grnn_tape_rewind(&tape, low);
+    }
+}
+
+static void compare_layer(const char *name, const float *gradient, int64_t count,
+                          json_t *recorded) {
+    double norm, signed_sum, our_squares = 0, our_sum = 0, error_squares = 0, entry_squares = 0;
+    json_int_t stride;
+    json_t *entries;
+    CHECK(json_unpack(recorded, "{sF sF sI so}", "norm", &norm, "signed_sum", &signed_sum, "stride",
+                      &stride, "entries", &entries) == 0);
+    CHECK(norm > 0 && (int64_t)json_array_size(entries) == GRNN_CEIL_DIV(count, stride));
+    for (int64_t i = 0; i < count; i++) {
+        our_squares += (double)gradient[i] * gradient[i];
+        our_sum += gradient[i] * pattern(i, 0);
+        if (i % stride == 0) {
+            double entry = json_number_value(json_array_get(entries, i / stride));
+            error_squares += pow(gradient[i] - entry, 2);
+            entry_squares += entry * entry;
+        }
+    }
+    CHECK_THAT(fabs(sqrt(our_squares) - norm) <= TOLERANCE * norm, "the norm of %s", name);
+    CHECK_THAT(fabs(our_sum - signed_sum) <= TOLERANCE * norm, "the signed sum of %s", name);
+    CHECK_THAT(sqrt(error_squares) <= TOLERANCE * sqrt(entry_squares), "the entries of %s", name);
+}
+
+// Along each layer's own gradient the slope must be that gradient's norm.
+static void compare_differences(const machine *m, grnn_model *model, const json_t *batch) {
+    GRNN_AUTO_FREE float *gradients = checked_calloc(model->layout.floats, sizeof(float));
+    GRNN_AUTO_FREE float *ignored = checked_calloc(model->layout.floats, sizeof(float));
+    run_batch(m, model, batch, MOST_ROWS, gradients);
+    for (int i = 0; i < model->layout.count; i++) {
+        grnn_layer layer = model->layout.entries[i].layer;
+        double squares = 0, losses[3];
+        for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
+            squares += (double)gradients[at] * gradients[at];
+        const double step = 3e-3, moves[] = {step, -2 * step, step}, norm = sqrt(squares);
+        for (int move = 0; move < 3; move++) {
+            for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
+                model->weights[at] += (float)(moves[move] * gradients[at] / norm);
+            losses[move] = move < 2 ? run_batch(m, model, batch, MOST_ROWS, ignored) : 0;
+        }
+        double slope = (losses[0] - losses[1]) / (2 * step);
+        CHECK_THAT(fabs(slope - norm) <= 0.02 * norm, "%s has a slope of %g, and a gradient of %g",
+                   model->layout.entries[i].name, slope, norm);
+    }
+}
+
+static void check_case(const machine *m, json_t *recorded) {
+    const char *architecture;
+    int window, cut;
+    double loss;
+    json_t *batch, *layers;
+    CHECK(json_unpack(recorded, "{ss si si so sF so}", "architecture", &architecture, "window",
+                      &window, "segment_length", &cut, "batch", &batch, "loss", &loss, "gradients",
+                      &layers) == 0);
+    char members[128];
+    snprintf(members, sizeof members, "'architecture': '%s', 'window': %d", architecture, window);
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    CHECK_OK(open_trainer(&trainer, m, mixed_graphs(), members));
+    grnn_model *model = &trainer.model;
+    CHECK((int)json_object_size(layers) == model->layout.count);
+    for (int i = 0; i < model->layout.count; i++) {
+        grnn_layer layer = model->layout.entries[i].layer;
+        for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
+            model->weights[at] =
+                (float)(pattern(at - layer.offset, i + 1) * 2 / sqrt(layer.inputs));
+    }
+
+    GRNN_AUTO_FREE float *gradients = checked_calloc(model->layout.floats, sizeof(float));
+    double our_loss = run_batch(m, model, batch, cut, gradients);
+    CHECK_NEAR(our_loss, loss, 1e-6 * loss);
+    for (int i = 0; i < model->layout.count; i++) {
+        const char *name = model->layout.entries[i].name;
+        grnn_layer layer = model->layout.entries[i].layer;
+        compare_layer(name, gradients + layer.offset, grnn_layer_end(layer) - layer.offset,
+                      json_object_get(layers, name));
+    }
+    compare_differences(m, model, batch);
+}
+
+int main(int argc, char **argv) {
+    GRNN_AUTO(machine) m = machine_open(2);
+    GRNN_AUTO_JSON json_t *cases =
+        json_load_file(argc > 1 ? argv[1] : "reference/dense.json", 0, NULL);
+    CHECK(json_array_size(cases) == 3);
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        check_case(&m, json_array_get(cases, i));
+}
