@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and builds. BUILD names the build folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$(realpath -m "${BUILD:-$root/build}")
+venv=$root/build/venv
+
+# Installs the Debian or Ubuntu packages that are not there yet.
+need_packages() {
+    local missing=() name as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "Not a Debian or Ubuntu system; going on as if it had: $*" >&2
+        return
+    fi
+    for name; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed* ]] ||
+            missing+=("$name")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# The Python tools, in a virtual environment that is first on PATH from then on.
+need_python() {
+    need_packages python3 python3-venv ca-certificates
+    if ! cmp -s "$root/tests/requirements.txt" "$venv/requirements.txt"; then
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$root/tests/requirements.txt"
+        cp "$root/tests/requirements.txt" "$venv/requirements.txt"
+    fi
+    PATH=$venv/bin:$PATH
+}
+
+# Arguments go to CMake.
+configure() {
+    need_packages build-essential cmake pkg-config libarchive-dev libjansson-dev liblapacke-dev \
+        libmicrohttpd-dev libopenblas-dev libsqlite3-dev libuv1-dev zlib1g-dev
+    cmake -S "$root" -B "$build" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null
+}
+
+compile() {
+    configure "$@"
+    echo "Building in $build"
+    cmake --build "$build" --parallel "$(nproc)" | { grep -v 'Built target' || true; }
+}
