@@ -1,3 +1,6 @@
+pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
+find_library(CSV_LIBRARY csv REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(grnn_formats STATIC ${sources})
-target_link_libraries(grnn_formats PUBLIC grnn_graph)
+target_link_libraries(grnn_formats PUBLIC grnn_graph PRIVATE PkgConfig::libarchive ${CSV_LIBRARY})

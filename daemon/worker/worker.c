@@ -5,9 +5,6 @@
 
 #include "base/memory.h"
 
-#pragma weak task_import
-#pragma weak task_generate
-#pragma weak task_export
 #pragma weak task_score
 
 static const struct {

@@ -1,0 +1,26 @@
+// What the names in a table's header say about its columns. Case and punctuation do not count.
+#pragma once
+
+#include "formats/row.h"
+
+typedef enum {
+    GRNN_COLUMN_UNKNOWN,
+    GRNN_COLUMN_NODE,      // "user", "vertex"
+    GRNN_COLUMN_KEY,       // "id", "name": a node's or the row's own
+    GRNN_COLUMN_ATTRIBUTE, // "weight", "date", or no name at all
+    GRNN_COLUMN_GRAPH,
+} grnn_column_role;
+
+grnn_column_role grnn_column_role_of(grnn_span name);
+
+typedef enum {
+    GRNN_ENDS_UNNAMED,
+    GRNN_ENDS_PERHAPS, // "a,b" or "node1,node2", which could be ids too
+    GRNN_ENDS_NAMED,   // "source,target"
+} grnn_ends_naming;
+
+// Finds the columns of an edge's two ends.
+grnn_ends_naming grnn_column_find_ends(const grnn_row *header, int64_t *source, int64_t *target);
+
+// The column of that name, or -1. An exact match comes first.
+int64_t grnn_column_find(const grnn_row *header, const char *name);

@@ -1,0 +1,116 @@
+// Open addressing. An id of up to eight bytes lives in its slot, so most look-ups touch one cache
+// line.
+#include "formats/ids.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/random.h"
+
+// A short id's key is its bytes, the first one lowest. A long id's key has a zero there, then 16
+// bits of its hash, then its offset in `long_ids`.
+typedef struct grnn_id_slot {
+    uint64_t key; // 0 in a free slot
+    int32_t scope, number;
+} slot;
+
+enum {
+    OFFSET_SHIFT = 24,
+    TAG_MASK = (1 << OFFSET_SHIFT) - 1
+};
+
+static uint64_t first_word(const char *at, int64_t length) {
+    uint64_t word = 0;
+    if (length >= 8)
+        memcpy(&word, at, 8);
+    else
+        for (int64_t i = 0; i < length; i++)
+            word |= (uint64_t)(unsigned char)at[i] << 8 * i;
+    return word;
+}
+
+static uint64_t hash_word(const grnn_ids *ids, int32_t scope, uint64_t word) {
+    return grnn_mix(word + ids->salt * (2 * (uint64_t)scope + 1));
+}
+
+static uint64_t hash_long(const grnn_ids *ids, int32_t scope, grnn_span id) {
+    uint64_t hash = 0;
+    for (int64_t i = 0; i < id.length; i += 8)
+        hash = hash_word(ids, scope, hash ^ first_word(id.at + i, id.length - i));
+    return hash;
+}
+
+static const char *long_id(const grnn_ids *ids, const slot *held) {
+    return ids->long_ids + (held->key >> OFFSET_SHIFT);
+}
+
+static uint64_t hash_slot(const grnn_ids *ids, const slot *held) {
+    if (held->key & 0xff)
+        return hash_word(ids, held->scope, held->key);
+    const char *text = long_id(ids, held);
+    return hash_long(ids, held->scope, (grnn_span){text, (int64_t)strlen(text)});
+}
+
+static grnn_status grow(grnn_ids *ids, grnn_error *error) {
+    if (ids->count == 0) // unknown to a file's author, who could otherwise make every id collide
+        ids->salt = grnn_mix((uintptr_t)ids ^ (uint64_t)(grnn_seconds() * 1e9)) | 1;
+    int64_t capacity = GRNN_MAX(2 * ids->capacity, 64);
+    slot *slots;
+    GRNN_ALLOCATE(slots, capacity, error);
+    for (int64_t i = 0; i < ids->capacity; i++) {
+        if (!ids->slots[i].key)
+            continue;
+        uint64_t at = hash_slot(ids, &ids->slots[i]);
+        while (slots[at & (capacity - 1)].key)
+            at++;
+        slots[at & (capacity - 1)] = ids->slots[i];
+    }
+    free(ids->slots);
+    ids->slots = slots;
+    ids->capacity = capacity;
+    return GRNN_OK;
+}
+
+static bool holds_long(const grnn_ids *ids, const slot *held, uint64_t tag, grnn_span id) {
+    return (held->key & TAG_MASK) == tag && strncmp(long_id(ids, held), id.at, id.length) == 0 &&
+           long_id(ids, held)[id.length] == '\0';
+}
+
+static grnn_status store_long(grnn_ids *ids, grnn_span id, uint64_t *key, grnn_error *error) {
+    int64_t offset = ids->long_ids_size;
+    GRNN_RESERVE(ids->long_ids, ids->long_ids_capacity, offset + id.length + 1, error);
+    memcpy(ids->long_ids + offset, id.at, id.length);
+    ids->long_ids[offset + id.length] = '\0';
+    ids->long_ids_size += id.length + 1;
+    *key |= (uint64_t)offset << OFFSET_SHIFT;
+    return GRNN_OK;
+}
+
+grnn_status grnn_ids_number(grnn_ids *ids, int32_t scope, grnn_span id, int32_t *number,
+                            grnn_error *error) {
+    if (ids->count >= ids->capacity / 2)
+        GRNN_TRY(grow(ids, error));
+    bool is_long = id.length > 8;
+    uint64_t key = first_word(id.at, id.length);
+    uint64_t at = is_long ? hash_long(ids, scope, id) : hash_word(ids, scope, key);
+    if (is_long)
+        key = (at >> 48 | 1) << 8;
+    slot *held;
+    for (; (held = &ids->slots[at & (ids->capacity - 1)])->key; at++)
+        if (held->scope == scope && (is_long ? holds_long(ids, held, key, id) : held->key == key)) {
+            *number = held->number;
+            return GRNN_OK;
+        }
+    if (is_long)
+        GRNN_TRY(store_long(ids, id, &key, error));
+    *number = ids->count++;
+    *held = (slot){key, scope, *number};
+    return GRNN_OK;
+}
+
+void grnn_ids_free(grnn_ids *ids) {
+    free(ids->slots);
+    free(ids->long_ids);
+    *ids = (grnn_ids){0};
+}

@@ -1,0 +1,20 @@
+// Numbers ids from 0 in the order they first appear. An id is opaque: any bytes but NUL.
+#pragma once
+
+#include "formats/input.h"
+
+// A zeroed value is empty.
+typedef struct {
+    struct grnn_id_slot *slots;
+    int64_t capacity; // a power of two
+    int32_t count;
+    uint64_t salt;
+    char *long_ids; // those that do not fit in a slot, each ending with a NUL
+    int64_t long_ids_size, long_ids_capacity;
+} grnn_ids;
+
+// `id` is not empty. The same text in another `scope` is another id. Constant time on average.
+grnn_status grnn_ids_number(grnn_ids *ids, int32_t scope, grnn_span id, int32_t *number,
+                            grnn_error *error);
+
+void grnn_ids_free(grnn_ids *ids);

@@ -1,0 +1,35 @@
+// One row of a table, split into fields.
+#pragma once
+
+#include "formats/input.h"
+
+// Fields are trimmed, and empty ones at the end are dropped. They last as long as the line that
+// they came from, and until the row is split again.
+typedef struct {
+    grnn_span *fields;
+    int64_t count, capacity;
+    int64_t cells; // the count with those empty fields
+    int64_t line;
+    char *unquoted; // holds the fields of a row with quotes
+    int64_t unquoted_size, unquoted_capacity;
+} grnn_row;
+
+// Splits the line just read from `input`, and reads on if a quoted field does. A `separator` of ' '
+// stands for any run of blanks; such a row ends at a comment or at networkx's {attributes}.
+grnn_status grnn_row_split(grnn_row *row, grnn_input *input, grnn_span line, char separator,
+                           grnn_error *error);
+void grnn_row_free(grnn_row *row);
+
+static inline grnn_span grnn_row_field(const grnn_row *row, int64_t column) {
+    return column >= 0 && column < row->count ? row->fields[column] : (grnn_span){"", 0};
+}
+
+// "# text" is a comment, but "#text" may be a row whose first id starts with the mark.
+static inline bool grnn_is_comment_mark(char c) {
+    return c == '#' || c == '%';
+}
+bool grnn_is_comment(grnn_span line);
+
+// With a decimal point or a decimal comma.
+bool grnn_is_number(grnn_span field);
+bool grnn_is_fraction(grnn_span field);

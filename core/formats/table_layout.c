@@ -1,0 +1,357 @@
+#include "formats/table_layout.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "formats/column_names.h"
+#include "formats/table_sample.h"
+
+enum {
+    MOST_TITLES = 20
+};
+
+typedef struct {
+    const grnn_import_options *options;
+    grnn_table_layout *layout;
+    grnn_table_sample sample;
+    int64_t width;   // of most rows
+    int titles;      // rows above the table
+    int first;       // the first row of edges
+    grnn_row header; // borrowed; empty if there is none
+} survey;
+
+static void survey_free(survey *table) {
+    grnn_table_sample_free(&table->sample);
+}
+
+static grnn_span field_at(const survey *table, int row, int64_t column) {
+    return row < table->sample.count ? grnn_row_field(&table->sample.rows[row], column)
+                                     : (grnn_span){"", 0};
+}
+
+static bool is_date(grnn_span field) {
+    return grnn_span_matches("@([12][0-9][0-9][0-9][-/][01][0-9][-/]*|+([0-9])[-/.]+([0-9])[-/"
+                             ".][12][0-9][0-9][0-9]?( *))",
+                             field);
+}
+
+static bool has_number(const grnn_row *row) {
+    for (int64_t i = 0; i < row->count; i++)
+        if (grnn_is_number(row->fields[i]))
+            return true;
+    return false;
+}
+
+// Whether a row's field and the one below it are numbered alike, as "user1" and "user30" are.
+static bool is_numbered_like_next(const survey *table, int row, int64_t column) {
+    grnn_span stems[2];
+    for (int i = 0; i < 2; i++) {
+        stems[i] = field_at(table, row + i, column);
+        if (!grnn_span_matches("*[0-9]", stems[i]))
+            return false;
+        while (stems[i].length && grnn_is_digit(stems[i].at[stems[i].length - 1]))
+            stems[i].length--;
+    }
+    return grnn_span_equals(stems[0], stems[1]);
+}
+
+// A column's number from 0, if an option gives it as one; otherwise -1.
+static int64_t column_number(const char *option) {
+    bool is_number = option[0] && strlen(option) < 8 && !option[strspn(option, "0123456789")];
+    return is_number ? strtol(option, NULL, 10) - 1 : -1;
+}
+
+static int64_t find_column(const grnn_row *header, const char *option) {
+    return column_number(option) >= 0 ? column_number(option) : grnn_column_find(header, option);
+}
+
+static grnn_ends_naming naming_of(const survey *table, const grnn_row *row) {
+    const grnn_import_options *options = table->options;
+    int64_t source, target;
+    if (options->source[0] &&
+        (column_number(options->source) < 0 || column_number(options->target) < 0) &&
+        find_column(row, options->source) >= 0 && find_column(row, options->target) >= 0)
+        return GRNN_ENDS_NAMED;
+    return grnn_column_find_ends(row, &source, &target);
+}
+
+static bool surely_names_ends(const survey *table, int row) {
+    return naming_of(table, &table->sample.rows[row]) == GRNN_ENDS_NAMED &&
+           !is_numbered_like_next(table, row, 0);
+}
+
+static bool is_set_apart(const survey *table, int row) {
+    const grnn_row *rows = table->sample.rows;
+    return rows[row + 1].line > rows[row].line + 1;
+}
+
+// For a table whose header, if it has one, is not known by its names.
+static bool is_title(const survey *table, int row) {
+    const grnn_table_sample *sample = &table->sample;
+    if (row + 1 >= sample->count || grnn_is_number(field_at(table, row, 0)) ||
+        grnn_table_sample_recurs(sample, row))
+        return false;
+    if (sample->rows[row].count == table->width)
+        return !has_number(&sample->rows[row + 1]) &&
+               grnn_table_sample_is_numeric(sample, row + 2, 0) &&
+               !grnn_table_sample_recurs(sample, row + 1) && sample->count - row > 3;
+    return sample->rows[row].count == 1 || is_set_apart(table, row) ||
+           grnn_is_comment_mark(*field_at(table, row, 0).at) ||
+           (sample->separator == ' ' && sample->has_numeric_ids);
+}
+
+static grnn_status skip_titles(survey *table, grnn_error *error) {
+    const grnn_row *rows = table->sample.rows;
+    int most = GRNN_MIN(table->sample.count, MOST_TITLES), named = 0;
+    while (named < most && !surely_names_ends(table, named))
+        named++;
+    // Below a row that could be an edge, and in mid-table, the names are more likely a title's
+    // words.
+    if (named == most || table->options->header == GRNN_HEADER_ABSENT ||
+        rows[named].count < table->width) {
+        while (table->titles < most && is_title(table, table->titles))
+            table->titles++;
+        return GRNN_OK;
+    }
+    table->titles = named;
+    if (named > 0 && rows[named - 1].count == rows[named].count &&
+        !is_set_apart(table, named - 1) &&
+        !grnn_span_matches("@([#%]*|*:)", rows[named - 1].fields[0]))
+        return GRNN_FAIL_LINE(
+            error, rows[named].line,
+            "this line names the columns, but rows lie above it; move it to the top, "
+            "or give header=false if it is an edge");
+    return GRNN_OK;
+}
+
+static bool is_header(const survey *table, int index) {
+    const grnn_table_sample *sample = &table->sample;
+    const grnn_row *row = &sample->rows[index];
+    if (table->options->header != GRNN_HEADER_AUTO)
+        return table->options->header == GRNN_HEADER_PRESENT;
+    if (surely_names_ends(table, index) ||
+        (row->fields[0].length == 0 && row->count > 2 &&
+         grnn_span_matches("[01]", field_at(table, index + 1, 0))))
+        return true; // the latter is how pandas and R write their row numbers
+    if (has_number(row) || grnn_table_sample_recurs(sample, index) ||
+        is_numbered_like_next(table, index, 0))
+        return false;
+    int64_t known = 0;
+    for (int64_t i = 0; i < GRNN_MIN(row->count, 16); i++) {
+        if (grnn_table_sample_is_numeric(sample, index + 1, i))
+            return true;
+        known +=
+            row->fields[i].length > 1 && grnn_column_role_of(row->fields[i]) != GRNN_COLUMN_UNKNOWN;
+    }
+    // "a,b" above "c,d" is an edge.
+    return known >= 2 || (naming_of(table, row) != GRNN_ENDS_UNNAMED &&
+                          (row->fields[0].length > 1 || field_at(table, index + 1, 0).length > 1));
+}
+
+// SNAP and NumPy name the columns in a comment.
+static void take_header_from_comment(survey *table) {
+    grnn_row names = table->sample.comment;
+    if (names.count == table->width + 1 && names.fields[0].length == 1)
+        names.fields++, names.count--;
+    if (names.count == table->width && naming_of(table, &names) == GRNN_ENDS_NAMED)
+        table->header = names;
+}
+
+static void find_header(survey *table) {
+    table->first = table->titles;
+    if (table->first < table->sample.count && is_header(table, table->first))
+        table->header = table->sample.rows[table->first++];
+    else if (table->options->header == GRNN_HEADER_AUTO)
+        take_header_from_comment(table);
+}
+
+static bool is_zero(grnn_span field) {
+    return grnn_span_matches("0?([.,]+(0))?(e+00)", field);
+}
+
+static bool is_matrix(const survey *table) {
+    const grnn_table_sample *sample = &table->sample;
+    int top = table->titles;
+    if (table->width < 3)
+        return false;
+    bool is_labelled = field_at(table, top, 0).length == 0 || table->header.count;
+    for (int i = 1; i < 3; i++)
+        is_labelled &= field_at(table, top, i).length &&
+                       grnn_span_equals(field_at(table, top, i), field_at(table, top + i, 0));
+    if (is_labelled && sample->count - top >= GRNN_MIN(table->width, GRNN_SAMPLE_ROWS - top))
+        return sample->count - top <= table->width;
+    bool is_square =
+        sample->count - table->first == GRNN_MIN(table->width, GRNN_SAMPLE_ROWS - table->first);
+    bool has_zero_diagonal = true, is_binary = true;
+    for (int row = table->first; row < sample->count; row++) {
+        has_zero_diagonal &= is_zero(field_at(table, row, row - table->first));
+        for (int column = 0; column < 3; column++)
+            is_binary &= grnn_span_matches("[01]?([.,]+(0))?(e+00)", field_at(table, row, column));
+    }
+    return (is_square && (has_zero_diagonal || is_binary)) ||
+           (table->width > 16 && !table->header.count);
+}
+
+static grnn_status take_given_ends(survey *table, grnn_error *error) {
+    const char *names[] = {table->options->source, table->options->target};
+    int64_t *columns[] = {&table->layout->source, &table->layout->target};
+    for (int i = 0; i < 2; i++) {
+        *columns[i] = find_column(&table->header, names[i]);
+        if (*columns[i] < 0 || *columns[i] >= table->layout->width)
+            return GRNN_FAIL_PARAM(
+                error, i ? "target" : "source", "the file has no column \"%s\"%s", names[i],
+                table->header.count ? "" : ", and no header; give a column's number from 1");
+    }
+    if (*columns[0] == *columns[1])
+        return GRNN_FAIL_PARAM(error, "target", "source and target are the same column");
+    return GRNN_OK;
+}
+
+// The two columns that are left when attributes are set aside, or the first two if they share ids.
+static bool infer_ends(survey *table) {
+    int64_t found[2] = {-1, -1}, count = 0, key = -1, keys = 0;
+    for (int64_t i = 0; i < table->header.count; i++) {
+        grnn_column_role role = grnn_column_role_of(table->header.fields[i]);
+        grnn_span value = field_at(table, table->first, i);
+        if (role == GRNN_COLUMN_KEY)
+            key = i, keys++;
+        else if (role <= GRNN_COLUMN_NODE &&
+                 (count < 2 || !(grnn_is_fraction(value) || is_date(value))) && count++ < 2)
+            found[count - 1] = i;
+    }
+    if (count == 1 && keys == 1) // "id,manager"
+        found[1] = GRNN_MAX(found[0], key), found[0] = GRNN_MIN(found[0], key), count++;
+    if (table->header.count == 2 && grnn_span_equals(table->header.fields[0], (grnn_span){"x", 1}))
+        found[0] = 0, found[1] = 1, count = 2;
+    table->layout->source = found[0];
+    table->layout->target = found[1];
+    return count == 2 || (count > 2 && grnn_table_sample_overlaps(&table->sample, table->first,
+                                                                  found[0], found[1]));
+}
+
+// Why the chosen columns may not hold nodes, or NULL.
+static const char *doubt_ends(const survey *table) {
+    const grnn_table_layout *layout = table->layout;
+    grnn_span source = field_at(table, table->first, layout->source);
+    grnn_span target = field_at(table, table->first, layout->target);
+    grnn_span third = field_at(table, table->first, 2);
+    if (layout->width > 2 && (is_date(source) || is_date(target)))
+        return "a column taken for nodes holds dates";
+    if (!layout->is_guessed)
+        return NULL;
+    if (grnn_span_matches("@(\\(*([!)])|+([0-9]) +([0-9]))", source) ||
+        grnn_span_matches("+([0-9]) +([0-9])", target))
+        return "the ids seem to hold the separator; quote them";
+    if (grnn_is_number(source) && grnn_is_number(target))
+        return grnn_is_fraction(source) != grnn_is_fraction(target)
+                   ? "one of the first two columns looks like a weight"
+                   : NULL;
+    if (grnn_table_sample_overlaps(&table->sample, table->first, 0, 1))
+        return NULL;
+    if (grnn_is_fraction(source) || grnn_is_fraction(target))
+        return "one of the first two columns looks like a weight";
+    return third.length && !grnn_span_matches("?([-+.])[0-9]*", third)
+               ? "there are several columns of text and no header"
+               : NULL;
+}
+
+static grnn_status find_ends(survey *table, grnn_error *error) {
+    grnn_table_layout *layout = table->layout;
+    if (table->options->source[0])
+        return take_given_ends(table, error);
+    int64_t line = table->sample.rows[table->titles].line;
+    grnn_ends_naming naming =
+        grnn_column_find_ends(&table->header, &layout->source, &layout->target);
+    if (naming != GRNN_ENDS_NAMED && is_matrix(table))
+        return GRNN_FAIL_LINE(error, line,
+                              "this looks like a matrix or an adjacency list; convert it to one "
+                              "edge a line, or " GRNN_NAME_THE_ENDS);
+    if (naming == GRNN_ENDS_UNNAMED && layout->has_header && !infer_ends(table))
+        return GRNN_FAIL_LINE(
+            error, line,
+            "the header does not tell which two columns hold an edge's ends; " GRNN_NAME_THE_ENDS);
+    layout->is_guessed = !layout->has_header;
+    const char *doubt = doubt_ends(table);
+    return doubt ? GRNN_FAIL_LINE(error, table->sample.rows[table->first].line,
+                                  "%s; or " GRNN_NAME_THE_ENDS, doubt)
+                 : GRNN_OK;
+}
+
+static void copy_name(grnn_text name, grnn_span field) {
+    snprintf(name, sizeof(grnn_text), "%.*s", (int)field.length, field.at);
+}
+
+static void find_other_columns(survey *table, grnn_importer *importer) {
+    grnn_table_layout *layout = table->layout;
+    grnn_name_list ignored = {0};
+    for (int64_t i = 0; i < layout->width; i++) {
+        grnn_span field = grnn_row_field(&table->header, i);
+        if (i == layout->source || i == layout->target)
+            continue;
+        if (layout->graph < 0 && grnn_column_role_of(field) == GRNN_COLUMN_GRAPH) {
+            layout->graph = i;
+            continue;
+        }
+        grnn_text name;
+        copy_name(name, field);
+        if (!name[0])
+            snprintf(name, sizeof name, "%jd", i + 1);
+        grnn_name_list_add(&ignored, name);
+    }
+    layout->type = grnn_column_find(&table->header, "type");
+    if (ignored.text[0])
+        grnn_importer_note(importer, "ignored columns: %s", ignored.text);
+}
+
+// Two words that are shaped unlike the row below.
+static bool may_start_with_names(const survey *table) {
+    int row = table->first;
+    if (table->layout->has_header || table->options->header != GRNN_HEADER_AUTO ||
+        row + 1 >= table->sample.count || has_number(&table->sample.rows[row]))
+        return false;
+    bool is_alike = true;
+    for (int column = 0; column < 2; column++) {
+        if (grnn_span_matches("*[0-9@]*", field_at(table, row, column)))
+            return false;
+        is_alike &= field_at(table, row, column).length == field_at(table, row + 1, column).length;
+    }
+    return !is_alike;
+}
+
+grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *importer,
+                                   const grnn_input *input, grnn_error *error) {
+    GRNN_AUTO(survey) table = {.options = &importer->request->options, .layout = layout};
+    const grnn_table_sample *sample = &table.sample;
+    GRNN_TRY(grnn_table_sample_read(&table.sample, input, table.options->format, error));
+    *layout = (grnn_table_layout){.separator = sample->separator,
+                                  .has_numeric_ids = sample->has_numeric_ids,
+                                  .width = 2,
+                                  .target = 1,
+                                  .graph = -1,
+                                  .type = -1,
+                                  .is_guessed = true};
+    if (sample->count == 0)
+        return GRNN_OK;
+    table.width = grnn_table_sample_width(sample);
+    GRNN_TRY(skip_titles(&table, error));
+    find_header(&table);
+    const grnn_row *top = &sample->rows[table.titles];
+    layout->has_header = table.header.count > 0;
+    layout->is_guessed = false;
+    layout->width = top->count;
+    layout->first_line =
+        table.first < sample->count ? sample->rows[table.first].line : top->line + 1;
+    if (layout->has_header)
+        layout->width = table.header.count;
+    GRNN_TRY(find_ends(&table, error));
+    copy_name(layout->source_name, grnn_row_field(&table.header, layout->source));
+    copy_name(layout->target_name, grnn_row_field(&table.header, layout->target));
+    layout->may_start_with_names = may_start_with_names(&table);
+    if (table.titles)
+        grnn_importer_note(importer, "skipped the title above line %jd", top->line);
+    if (table.first > table.titles && naming_of(&table, top) != GRNN_ENDS_NAMED)
+        grnn_importer_note(
+            importer, "read line %jd as a header; give header=false if it is an edge", top->line);
+    find_other_columns(&table, importer);
+    return GRNN_OK;
+}

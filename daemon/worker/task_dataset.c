@@ -1,0 +1,77 @@
+// The tasks that make a stored dataset, and that turn one into a download.
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "formats/export.h"
+#include "formats/import.h"
+#include "graph/families.h"
+#include "graph/graph_file.h"
+#include "task.h"
+
+static grnn_status unpack_limits(const worker_task *task, grnn_import_limits *limits,
+                                 grnn_error *error) {
+    json_int_t edges = 200000000, unpacked_bytes = 16LL << 30;
+    GRNN_TRY(task_unpack(task, error, "{s?{s?I s?I}}", "limits", "edges", &edges, "unpacked_bytes",
+                         &unpacked_bytes));
+    *limits = (grnn_import_limits){edges, unpacked_bytes};
+    return GRNN_OK;
+}
+
+static grnn_status store(worker_task *task, const grnn_imported *dataset, const char *format,
+                         const char *output, grnn_error *error) {
+    grnn_collection_size size = grnn_collection_measure(&dataset->collection);
+    GRNN_TRY(task_answer(task, error, "{sI sI sI si si sI sI ss sb so}", "graphs",
+                         (json_int_t)dataset->collection.count, "nodes", (json_int_t)size.nodes,
+                         "edges", (json_int_t)size.edges, "least_nodes", size.least_nodes,
+                         "most_nodes", size.most_nodes, "self_loops_dropped",
+                         (json_int_t)dataset->self_loops_dropped, "duplicates_merged",
+                         (json_int_t)dataset->duplicates_merged, "format", format, "looks_directed",
+                         dataset->looks_directed, "notes",
+                         dataset->notes ? json_incref(dataset->notes) : json_array()));
+    return grnn_collection_save(&dataset->collection, output, error);
+}
+
+grnn_status task_import(worker_task *task, grnn_error *error) {
+    grnn_import_request request = {.name = ""};
+    const char *output;
+    json_t *fields = NULL;
+    GRNN_TRY(task_unpack(task, error, "{ss ss s?s s?o}", "input", &request.path, "output", &output,
+                         "name", &request.name, "options", &fields));
+    GRNN_TRY(unpack_limits(task, &request.limits, error));
+    GRNN_TRY(grnn_options_parse(grnn_import_option_table, fields, &request.options, error));
+    if (!request.name[0])
+        request.name = request.path;
+    GRNN_AUTO(grnn_imported) dataset = {0};
+    GRNN_TRY(grnn_import(&dataset, &request, error));
+    return store(task, &dataset, grnn_import_format_names[dataset.format], output, error);
+}
+
+grnn_status task_generate(worker_task *task, grnn_error *error) {
+    const char *output;
+    json_t *fields;
+    grnn_import_limits limits;
+    grnn_family_options options;
+    GRNN_TRY(task_unpack(task, error, "{ss so}", "output", &output, "options", &fields));
+    GRNN_TRY(unpack_limits(task, &limits, error));
+    GRNN_TRY(grnn_family_options_parse(fields, &options, error));
+    GRNN_TRY(grnn_seed_draw_if_unset(&options.seed, error));
+    GRNN_AUTO(grnn_imported) dataset = {0};
+    GRNN_TRY(grnn_family_generate(&dataset.collection, &options, limits.edges, error));
+    GRNN_TRY(task_answer(task, error, "{sI}", "seed", (json_int_t)options.seed));
+    return store(task, &dataset, "generated", output, error);
+}
+
+grnn_status task_export(worker_task *task, grnn_error *error) {
+    const char *input, *output, *name;
+    grnn_export_format format;
+    GRNN_TRY(task_unpack(task, error, "{ss ss ss}", "input", &input, "output", &output, "format",
+                         &name));
+    GRNN_TRY(grnn_export_format_parse(name, &format, error));
+    GRNN_AUTO(grnn_collection) collection = {0};
+    GRNN_TRY(grnn_collection_load(&collection, input, error));
+    GRNN_TRY(grnn_export(&collection, format, output, error));
+    struct stat written;
+    if (stat(output, &written) != 0)
+        return GRNN_FAIL_ERRNO(error, "measure a file");
+    return task_answer(task, error, "{sI}", "bytes", (json_int_t)written.st_size);
+}
