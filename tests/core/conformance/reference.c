@@ -67,7 +67,7 @@ void reference_step_backward(const double *weights, grnn_layer hidden, const ref
 void reference_decode(const double *weights, const grnn_decoder *decoder, const double *bit_gates,
                       int last_bit, double *states, reference_decoder_step *step) {
     for (int layer = 0; layer < GRNN_DECODER_LAYERS; layer++) {
-        double input[3 * GRNN_DECODER_WIDTH];
+        double input[3 * GRNN_DECODER_WIDTH] = {0};
         if (layer > 0)
             reference_affine(weights, decoder->gru.input[layer], step->cells[layer - 1].output,
                              input);

@@ -45,7 +45,7 @@ static void follow_row(const rig *r, follower *f, int32_t row, const uint32_t *b
                                  slot == 0 || grnn_bit_get(bits, slot - 1), outputs, &step);
             chance = reference_sigmoid(step.logit);
         }
-        double draw = (double)grnn_random_at(f->key, ((uint64_t)row << 32) + slot) * 0x1p-64;
+        double draw = (double)grnn_random_at(f->key, (uint64_t)row * 0x100000000 + slot) * 0x1p-64;
         CHECK_THAT(grnn_bit_get(bits, slot) == (draw < chance) ||
                        (chance > 0 && fabs(draw - chance) < 1e-5),
                    "%s on %s: bit %d of row %d, at a chance of %g and a draw of %g", r->case_name,
