@@ -30,7 +30,7 @@ static const struct {
 } text_formats[] = {
     {"Matrix Market", "%?(%)MatrixMarket*", ".mtx"},
     {"Pajek", "\\*@(vertices|network|arcs|edges)*", ".paj"},
-    {"GML", "@(graph|graph*([ \t])\\[*|Creator \"*)", ".gml"},
+    {"GML", "@(graph|graph*([ \t])[[]*|Creator \"*)", ".gml"},
     {"Graphviz DOT", "?(strict )?(di)graph@(| *){*", ".dot"},
     {"Graphviz DOT", "?(strict )digraph?( *)", ".gv"},
     {"GraphML", "<graphml*", ".graphml"},

@@ -20,14 +20,17 @@ enum {
     TAG_MASK = (1 << OFFSET_SHIFT) - 1
 };
 
+// Two loads that overlap take the place of a loop whose length the processor cannot predict.
 static uint64_t first_word(const char *at, int64_t length) {
-    uint64_t word = 0;
-    if (length >= 8)
-        memcpy(&word, at, 8);
-    else
-        for (int64_t i = 0; i < length; i++)
-            word |= (uint64_t)(unsigned char)at[i] << 8 * i;
-    return word;
+    const unsigned char *bytes = (const unsigned char *)at;
+    if (length < 4)
+        return bytes[0] | bytes[length / 2] << 8 * (length / 2) |
+               bytes[length - 1] << 8 * (length - 1);
+    int64_t rest = GRNN_MIN(length, 8) - 4;
+    uint32_t low, high;
+    memcpy(&low, at, 4);
+    memcpy(&high, at + rest, 4);
+    return low | (uint64_t)high << 8 * rest;
 }
 
 static uint64_t hash_word(const grnn_ids *ids, int32_t scope, uint64_t word) {
@@ -87,15 +90,23 @@ static grnn_status store_long(grnn_ids *ids, grnn_span id, uint64_t *key, grnn_e
     return GRNN_OK;
 }
 
+static uint64_t hash_id(const grnn_ids *ids, int32_t scope, grnn_span id) {
+    return id.length > 8 ? hash_long(ids, scope, id)
+                         : hash_word(ids, scope, first_word(id.at, id.length));
+}
+
+void grnn_ids_prefetch(const grnn_ids *ids, int32_t scope, grnn_span id) {
+    if (ids->slots)
+        __builtin_prefetch(&ids->slots[hash_id(ids, scope, id) & (ids->capacity - 1)]);
+}
+
 grnn_status grnn_ids_number(grnn_ids *ids, int32_t scope, grnn_span id, int32_t *number,
                             grnn_error *error) {
     if (ids->count >= ids->capacity / 2)
         GRNN_TRY(grow(ids, error));
     bool is_long = id.length > 8;
-    uint64_t key = first_word(id.at, id.length);
-    uint64_t at = is_long ? hash_long(ids, scope, id) : hash_word(ids, scope, key);
-    if (is_long)
-        key = (at >> 48 | 1) << 8;
+    uint64_t at = hash_id(ids, scope, id);
+    uint64_t key = is_long ? (at >> 48 | 1) << 8 : first_word(id.at, id.length);
     slot *held;
     for (; (held = &ids->slots[at & (ids->capacity - 1)])->key; at++)
         if (held->scope == scope && (is_long ? holds_long(ids, held, key, id) : held->key == key)) {

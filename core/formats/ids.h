@@ -17,4 +17,7 @@ typedef struct {
 grnn_status grnn_ids_number(grnn_ids *ids, int32_t scope, grnn_span id, int32_t *number,
                             grnn_error *error);
 
+// Starts to load the memory that numbering this id will need.
+void grnn_ids_prefetch(const grnn_ids *ids, int32_t scope, grnn_span id);
+
 void grnn_ids_free(grnn_ids *ids);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "formats/ids.h"
+#include "formats/named_edges.h"
 #include "formats/row.h"
 #include "formats/table_layout.h"
 
@@ -12,39 +12,21 @@ typedef struct {
     grnn_span source_name, target_name;
     grnn_row row;
     int64_t rows, comments, repeated_headers; // the last two count only those among the rows
-    bool is_konect, is_bipartite;
+    bool is_konect;
 
     // The first row.
     bool has_fractional_weights;
     int64_t first_cells, first_numbers[2];
 
-    // The graph being read, or with a graph column, all of them.
-    grnn_ids ids, graph_ids;
-    grnn_edges edges;
-    grnn_partition partition;
-    int64_t declared_nodes; // -1 if no comment declared them
+    grnn_named_edges named;
+    grnn_ids graph_ids;
+    int64_t declared_nodes; // of the graph being read; -1 if no comment declared them
 } table_reader;
 
 static void table_reader_free(table_reader *reader) {
     grnn_row_free(&reader->row);
-    grnn_ids_free(&reader->ids);
+    grnn_named_edges_free(&reader->named);
     grnn_ids_free(&reader->graph_ids);
-    grnn_edges_free(&reader->edges);
-    grnn_partition_free(&reader->partition);
-}
-
-static grnn_status finish_graph(table_reader *reader, grnn_error *error) {
-    int64_t nodes = GRNN_MAX(reader->ids.count, reader->declared_nodes);
-    grnn_ids_free(&reader->ids); // before the graph is built, to lower the peak
-    if (reader->layout.graph >= 0) {
-        reader->partition.graphs = reader->graph_ids.count;
-        return grnn_importer_add_parts(reader->importer, &reader->partition, &reader->edges, error);
-    }
-    if (nodes > 0 || reader->declared_nodes == 0)
-        GRNN_TRY(grnn_importer_add(reader->importer, nodes, reader->edges.items,
-                                   reader->edges.count, error));
-    reader->edges.count = 0;
-    return GRNN_OK;
 }
 
 static bool take_word(const char **at, const char *word) {
@@ -59,11 +41,12 @@ static int64_t take_number(const char **at) {
     return grnn_is_digit(**at) ? strtoll(*at, (char **)at, 10) : -1;
 }
 
-// SNAP's "# Directed graph" and KONECT's "% sym", "% asym" and "% bip".
+// SNAP's "# Directed graph"; KONECT's "% sym", "% asym" and "% bip", which numbers each side
+// from 1.
 static void read_declaration(table_reader *reader, const char *text) {
-    reader->is_bipartite |= take_word(&text, "bip ");
+    reader->named.is_bipartite |= take_word(&text, "bip ");
     bool is_asymmetric = take_word(&text, "asym "), is_symmetric = take_word(&text, "sym ");
-    reader->is_konect |= reader->is_bipartite || is_asymmetric || is_symmetric;
+    reader->is_konect |= reader->named.is_bipartite || is_asymmetric || is_symmetric;
     if (is_asymmetric || take_word(&text, "directed "))
         reader->importer->direction = GRNN_DIRECTION_DIRECTED;
     else if (is_symmetric || take_word(&text, "undirected "))
@@ -79,7 +62,7 @@ static grnn_status read_comment(table_reader *reader, grnn_span line, grnn_error
             read_declaration(reader, text);
         return GRNN_OK;
     }
-    GRNN_TRY(finish_graph(reader, error));
+    GRNN_TRY(grnn_named_edges_finish(&reader->named, reader->declared_nodes, error));
     int64_t nodes = take_word(&text, ":") ? take_number(&text) : -1;
     reader->declared_nodes = take_word(&text, "nodes") ? nodes : -1;
     return GRNN_OK;
@@ -107,41 +90,14 @@ static grnn_status check_width(table_reader *reader, grnn_error *error) {
         row->count, layout->width);
 }
 
-// Why a field cannot be the id that was meant, or NULL.
-static const char *fault_of(grnn_span id) {
-    if (memchr(id.at, '\n', id.length))
-        return "an id runs over several lines; close or remove its quote";
-    if (*id.at == '#' && grnn_span_matches("#@(N/A|NAME\\?|@(REF|VALUE|NUM|NULL|DIV/0)!)", id))
-        return "a spreadsheet's error value stands for an id; correct or remove the line";
-    if (memmem(id.at, id.length, "E+", 2) &&
-        grnn_span_matches("[1-9]?([.,]+([0-9]))E+[0-9][0-9]", id))
-        return "a spreadsheet has rounded an id to E notation; save the column as text";
-    if (memmem(id.at, id.length, " #", 2) && grnn_span_matches("+([0-9])+( )# *", id))
-        return "a comment follows an id; move it to a line of its own";
-    return NULL;
-}
-
-static grnn_status number_node(table_reader *reader, int32_t graph, bool is_target, grnn_span id,
-                               int32_t *node, grnn_error *error) {
-    // KONECT numbers each side of a bipartite network from 1.
-    int32_t scope = reader->is_bipartite && is_target ? ~graph : graph, known = reader->ids.count;
-    GRNN_TRY(grnn_ids_number(&reader->ids, scope, id, node, error));
-    if (reader->ids.count == known)
-        return GRNN_OK;
-    const char *fault = fault_of(id);
-    if (fault)
-        return GRNN_FAIL_LINE(error, reader->row.line, "%s", fault);
-    GRNN_TRY(grnn_importer_check(reader->importer, reader->ids.count, 0, error));
-    return reader->layout.graph >= 0 ? grnn_partition_add(&reader->partition, graph, error)
-                                     : GRNN_OK;
-}
-
 static grnn_status number_graph(table_reader *reader, int32_t *graph, grnn_error *error) {
     grnn_span id = grnn_row_field(&reader->row, reader->layout.graph);
     if (id.length == 0)
         return GRNN_FAIL_LINE(error, reader->row.line, "the graph column is empty");
     GRNN_TRY(grnn_importer_check(reader->importer, reader->graph_ids.count, 0, error));
-    return grnn_ids_number(&reader->graph_ids, 0, id, graph, error);
+    GRNN_TRY(grnn_ids_number(&reader->graph_ids, 0, id, graph, error));
+    reader->named.partition.graphs = reader->graph_ids.count;
+    return GRNN_OK;
 }
 
 static void inspect_first_row(table_reader *reader) {
@@ -173,25 +129,18 @@ static grnn_status read_row(table_reader *reader, grnn_error *error) {
         inspect_first_row(reader);
     if (row->count != layout->width)
         GRNN_TRY(check_width(reader, error));
-    int32_t graph = 0, u, v;
-    if (layout->graph >= 0) {
-        GRNN_TRY(number_graph(reader, &graph, error));
-        // As write_csv.c gives a lone node, and an empty graph.
-        if (target.length == 0 && source.length)
-            return number_node(reader, graph, false, source, &u, error);
-        if (target.length == 0 && grnn_is_number(row->fields[layout->graph]))
-            return GRNN_OK;
-    }
-    if (source.length == 0 || target.length == 0)
-        return GRNN_FAIL_LINE(
-            error, row->line,
-            "an edge needs two nodes, but column %jd is empty; complete or remove the "
-            "line, and use one separator throughout",
-            1 + (source.length ? layout->target : layout->source));
-    GRNN_TRY(number_node(reader, graph, false, source, &u, error));
-    GRNN_TRY(number_node(reader, graph, true, target, &v, error));
-    GRNN_TRY(grnn_importer_check(reader->importer, 0, reader->edges.count + 1, error));
-    return grnn_edges_add(&reader->edges, u, v, error);
+    grnn_named_edge edge = {{source, target}, 0, row->line};
+    if (layout->graph >= 0)
+        GRNN_TRY(number_graph(reader, &edge.graph, error));
+    // With a graph column, write_csv.c gives a lone node no target, and an empty graph neither end.
+    if (source.length && (target.length || layout->graph >= 0))
+        return grnn_named_edges_add(&reader->named, &edge, error);
+    if (target.length == 0 && grnn_is_number(grnn_row_field(row, layout->graph)))
+        return GRNN_OK;
+    return GRNN_FAIL_LINE(error, row->line,
+                          "an edge needs two nodes, but column %jd is empty; complete or remove "
+                          "the line, and use one separator throughout",
+                          1 + (source.length ? layout->target : layout->source));
 }
 
 // For a line that starts like "#word". Among text ids it is a row if it has a row's shape. Among
@@ -237,14 +186,15 @@ static grnn_status read_line(table_reader *reader, grnn_input *input, grnn_span 
 
 // Some first rows give themselves away as headers only once the rest is known.
 static grnn_status check_first_row(const table_reader *reader, grnn_error *error) {
-    const grnn_edges *edges = &reader->edges;
+    const grnn_edges *edges = &reader->named.edges;
     if (reader->layout.has_header || reader->importer->request->options.header != GRNN_HEADER_AUTO)
         return GRNN_OK;
-    bool is_apart = reader->layout.may_start_with_names && reader->ids.count < 2 * edges->count;
+    bool is_apart =
+        reader->layout.may_start_with_names && reader->named.ids.count < 2 * edges->count;
     for (int64_t i = 1; is_apart && i < edges->count; i++)
         is_apart = GRNN_MIN(edges->items[i].u, edges->items[i].v) > 1;
     bool is_counts = reader->rows > 8 && reader->first_numbers[1] == reader->rows - 1 &&
-                     reader->first_numbers[0] >= reader->ids.count - 2 &&
+                     reader->first_numbers[0] >= reader->named.ids.count - 2 &&
                      reader->declared_nodes < 0;
     if (!is_apart && !is_counts)
         return GRNN_OK;
@@ -255,9 +205,11 @@ static grnn_status check_first_row(const table_reader *reader, grnn_error *error
 }
 
 grnn_status grnn_read_table(grnn_importer *importer, grnn_input *input, grnn_error *error) {
-    GRNN_AUTO(table_reader) reader = {.importer = importer, .declared_nodes = -1};
+    GRNN_AUTO(table_reader)
+    reader = {.importer = importer, .named.importer = importer, .declared_nodes = -1};
     const grnn_table_layout *layout = &reader.layout;
     GRNN_TRY(grnn_table_layout_find(&reader.layout, importer, input, error));
+    reader.named.has_graphs = layout->graph >= 0;
     reader.source_name = (grnn_span){layout->source_name, (int64_t)strlen(layout->source_name)};
     reader.target_name = (grnn_span){layout->target_name, (int64_t)strlen(layout->target_name)};
     importer->result->format = layout->separator == ' '    ? GRNN_IMPORT_EDGELIST
@@ -272,10 +224,11 @@ grnn_status grnn_read_table(grnn_importer *importer, grnn_input *input, grnn_err
             reader.declared_nodes < 0)
             return GRNN_FAIL(error, GRNN_BAD_DATA, "the first 1 MiB of the file holds no edge");
     }
+    GRNN_TRY(grnn_named_edges_flush(&reader.named, error));
     GRNN_TRY(check_first_row(&reader, error));
     if (reader.comments)
         grnn_importer_note(importer, "comment lines skipped among the edges: %jd", reader.comments);
     if (reader.repeated_headers)
         grnn_importer_note(importer, "repeats of the header skipped: %jd", reader.repeated_headers);
-    return finish_graph(&reader, error);
+    return grnn_named_edges_finish(&reader.named, reader.declared_nodes, error);
 }

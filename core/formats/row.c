@@ -46,7 +46,7 @@ static grnn_status split_at_blanks(grnn_row *row, grnn_span line, grnn_error *er
 }
 
 static grnn_status split_at(grnn_row *row, grnn_span line, char separator, grnn_error *error) {
-    for (const char *at = line.at, *end = at + line.length; at < end; at++) {
+    for (const char *at = line.at, *end = at + line.length; at <= end; at++) {
         const char *start = at;
         while (at < end && *at != separator)
             at++;

@@ -35,6 +35,10 @@ static bool is_date(grnn_span field) {
                              field);
 }
 
+static bool is_code(grnn_span field) {
+    return grnn_span_matches("*[0-9@]*", field);
+}
+
 static bool has_number(const grnn_row *row) {
     for (int64_t i = 0; i < row->count; i++)
         if (grnn_is_number(row->fields[i]))
@@ -100,15 +104,18 @@ static bool is_title(const survey *table, int row) {
            (sample->separator == ' ' && sample->has_numeric_ids);
 }
 
+// In a row of another width, "from" and "to" are more likely a title's words.
+static bool spans_table(const survey *table, int row) {
+    int64_t count = table->sample.rows[row].count;
+    return count == table->width || (count > table->width && table->sample.separator != ' ');
+}
+
 static grnn_status skip_titles(survey *table, grnn_error *error) {
     const grnn_row *rows = table->sample.rows;
     int most = GRNN_MIN(table->sample.count, MOST_TITLES), named = 0;
-    while (named < most && !surely_names_ends(table, named))
+    while (named < most && !(spans_table(table, named) && surely_names_ends(table, named)))
         named++;
-    // Below a row that could be an edge, and in mid-table, the names are more likely a title's
-    // words.
-    if (named == most || table->options->header == GRNN_HEADER_ABSENT ||
-        rows[named].count < table->width) {
+    if (named == most || table->options->header == GRNN_HEADER_ABSENT) {
         while (table->titles < most && is_title(table, table->titles))
             table->titles++;
         return GRNN_OK;
@@ -122,6 +129,14 @@ static grnn_status skip_titles(survey *table, grnn_error *error) {
             "this line names the columns, but rows lie above it; move it to the top, "
             "or give header=false if it is an edge");
     return GRNN_OK;
+}
+
+// Whether a word stands above a column of codes or addresses.
+static bool heads_codes(const survey *table, int row, int64_t column) {
+    for (int i = row; i < table->sample.count; i++)
+        if (is_code(field_at(table, i, column)) != (i > row))
+            return false;
+    return table->sample.count - row > 3;
 }
 
 static bool is_header(const survey *table, int index) {
@@ -138,7 +153,7 @@ static bool is_header(const survey *table, int index) {
         return false;
     int64_t known = 0;
     for (int64_t i = 0; i < GRNN_MIN(row->count, 16); i++) {
-        if (grnn_table_sample_is_numeric(sample, index + 1, i))
+        if (grnn_table_sample_is_numeric(sample, index + 1, i) || heads_codes(table, index, i))
             return true;
         known +=
             row->fields[i].length > 1 && grnn_column_role_of(row->fields[i]) != GRNN_COLUMN_UNKNOWN;
@@ -241,7 +256,7 @@ static const char *doubt_ends(const survey *table) {
         return NULL;
     if (grnn_span_matches("@(\\(*([!)])|+([0-9]) +([0-9]))", source) ||
         grnn_span_matches("+([0-9]) +([0-9])", target))
-        return "the ids seem to hold the separator; quote them";
+        return "the ids seem to hold the separator and need quotes";
     if (grnn_is_number(source) && grnn_is_number(target))
         return grnn_is_fraction(source) != grnn_is_fraction(target)
                    ? "one of the first two columns looks like a weight"
@@ -270,10 +285,9 @@ static grnn_status find_ends(survey *table, grnn_error *error) {
         return GRNN_FAIL_LINE(
             error, line,
             "the header does not tell which two columns hold an edge's ends; " GRNN_NAME_THE_ENDS);
-    layout->is_guessed = !layout->has_header;
     const char *doubt = doubt_ends(table);
     return doubt ? GRNN_FAIL_LINE(error, table->sample.rows[table->first].line,
-                                  "%s; or " GRNN_NAME_THE_ENDS, doubt)
+                                  "%s; " GRNN_NAME_THE_ENDS, doubt)
                  : GRNN_OK;
 }
 
@@ -311,7 +325,7 @@ static bool may_start_with_names(const survey *table) {
         return false;
     bool is_alike = true;
     for (int column = 0; column < 2; column++) {
-        if (grnn_span_matches("*[0-9@]*", field_at(table, row, column)))
+        if (is_code(field_at(table, row, column)))
             return false;
         is_alike &= field_at(table, row, column).length == field_at(table, row + 1, column).length;
     }
@@ -337,12 +351,11 @@ grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *imp
     find_header(&table);
     const grnn_row *top = &sample->rows[table.titles];
     layout->has_header = table.header.count > 0;
-    layout->is_guessed = false;
-    layout->width = top->count;
+    layout->width = layout->has_header ? table.header.count : top->count;
+    layout->is_guessed = !layout->has_header && !table.options->source[0];
     layout->first_line =
         table.first < sample->count ? sample->rows[table.first].line : top->line + 1;
-    if (layout->has_header)
-        layout->width = table.header.count;
+
     GRNN_TRY(find_ends(&table, error));
     copy_name(layout->source_name, grnn_row_field(&table.header, layout->source));
     copy_name(layout->target_name, grnn_row_field(&table.header, layout->target));
