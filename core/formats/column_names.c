@@ -135,6 +135,14 @@ grnn_ends_naming grnn_column_find_ends(const grnn_row *header, int64_t *source, 
     return GRNN_ENDS_UNNAMED;
 }
 
+bool grnn_columns_are_two_kinds(grnn_span a, grnn_span b) {
+    const char *people = "@(user|customer|author|actor|student)?(id)";
+    const char *things = "@(item|product|movie|book|song|paper|course|merchant|group)?(id)";
+    plain_name first = simplify(a), second = simplify(b);
+    return (is_one_of(people, first.text) && is_one_of(things, second.text)) ||
+           (is_one_of(things, first.text) && is_one_of(people, second.text));
+}
+
 int64_t grnn_column_find(const grnn_row *header, const char *name) {
     grnn_span wanted = {name, (int64_t)strlen(name)};
     for (int64_t i = 0; i < header->count; i++)

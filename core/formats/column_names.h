@@ -22,5 +22,8 @@ typedef enum {
 // Finds the columns of an edge's two ends.
 grnn_ends_naming grnn_column_find_ends(const grnn_row *header, int64_t *source, int64_t *target);
 
+// Whether one names people and the other things, so that user 1 is not item 1.
+bool grnn_columns_are_two_kinds(grnn_span a, grnn_span b);
+
 // The column of that name, or -1. An exact match comes first.
 int64_t grnn_column_find(const grnn_row *header, const char *name);

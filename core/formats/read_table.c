@@ -209,6 +209,7 @@ grnn_status grnn_read_table(grnn_importer *importer, grnn_input *input, grnn_err
     reader = {.importer = importer, .named.importer = importer, .declared_nodes = -1};
     const grnn_table_layout *layout = &reader.layout;
     GRNN_TRY(grnn_table_layout_find(&reader.layout, importer, input, error));
+    reader.named.is_bipartite = layout->is_bipartite;
     reader.named.has_graphs = layout->graph >= 0;
     reader.source_name = (grnn_span){layout->source_name, (int64_t)strlen(layout->source_name)};
     reader.target_name = (grnn_span){layout->target_name, (int64_t)strlen(layout->target_name)};

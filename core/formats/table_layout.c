@@ -244,30 +244,45 @@ static bool infer_ends(survey *table) {
                                                                   found[0], found[1]));
 }
 
-// Why the chosen columns may not hold nodes, or NULL.
+static bool counts_rows(const survey *table, int64_t column) {
+    long start = strtol(field_at(table, table->first, column).at, NULL, 10);
+    for (int row = table->first + 1; row < table->sample.count; row++)
+        if (strtol(field_at(table, row, column).at, NULL, 10) - (row - table->first) != start)
+            return false;
+    return table->sample.count - table->first >= 8;
+}
+
+// Why the first two columns of a table without a header may not hold nodes, or NULL.
+static const char *doubt_first_columns(const survey *table) {
+    const grnn_table_sample *sample = &table->sample;
+    int row = table->first;
+    grnn_span first = field_at(table, row, 0), second = field_at(table, row, 1),
+              third = field_at(table, row, 2);
+    if (grnn_span_matches("@(\\(*([!)])|+([0-9]) +([0-9]))", first) ||
+        grnn_span_matches("+([0-9]) +([0-9])", second))
+        return "the ids seem to hold the separator and need quotes";
+    if (grnn_span_matches("+([0-9]):", first))
+        return "this looks like an adjacency list";
+    if (grnn_span_matches("[01]", first) && grnn_span_matches("+([0-9])", third) &&
+        counts_rows(table, 0) && !counts_rows(table, 1))
+        return "the first column looks like row numbers";
+    if (grnn_is_fraction(first) != grnn_is_fraction(second))
+        return "one of the first two columns looks like a weight";
+    if (third.length == 0 || (grnn_is_number(first) && grnn_is_number(second)) ||
+        grnn_table_sample_overlaps(sample, row, 0, 1))
+        return NULL;
+    if (!grnn_span_matches("?([-+.])[0-9]*", third))
+        return "there are several columns of text and no header";
+    return grnn_table_sample_overlaps(sample, row, 0, 2) ? "the second column looks like a relation"
+                                                         : NULL;
+}
+
 static const char *doubt_ends(const survey *table) {
     const grnn_table_layout *layout = table->layout;
-    grnn_span source = field_at(table, table->first, layout->source);
-    grnn_span target = field_at(table, table->first, layout->target);
-    grnn_span third = field_at(table, table->first, 2);
-    if (layout->width > 2 && (is_date(source) || is_date(target)))
+    if (layout->width > 2 && (is_date(field_at(table, table->first, layout->source)) ||
+                              is_date(field_at(table, table->first, layout->target))))
         return "a column taken for nodes holds dates";
-    if (!layout->is_guessed)
-        return NULL;
-    if (grnn_span_matches("@(\\(*([!)])|+([0-9]) +([0-9]))", source) ||
-        grnn_span_matches("+([0-9]) +([0-9])", target))
-        return "the ids seem to hold the separator and need quotes";
-    if (grnn_is_number(source) && grnn_is_number(target))
-        return grnn_is_fraction(source) != grnn_is_fraction(target)
-                   ? "one of the first two columns looks like a weight"
-                   : NULL;
-    if (grnn_table_sample_overlaps(&table->sample, table->first, 0, 1))
-        return NULL;
-    if (grnn_is_fraction(source) || grnn_is_fraction(target))
-        return "one of the first two columns looks like a weight";
-    return third.length && !grnn_span_matches("?([-+.])[0-9]*", third)
-               ? "there are several columns of text and no header"
-               : NULL;
+    return layout->is_guessed ? doubt_first_columns(table) : NULL;
 }
 
 static grnn_status find_ends(survey *table, grnn_error *error) {
@@ -365,6 +380,13 @@ grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *imp
     if (table.first > table.titles && naming_of(&table, top) != GRNN_ENDS_NAMED)
         grnn_importer_note(
             importer, "read line %jd as a header; give header=false if it is an edge", top->line);
+    layout->is_bipartite =
+        grnn_columns_are_two_kinds(grnn_row_field(&table.header, layout->source),
+                                   grnn_row_field(&table.header, layout->target));
+    if (layout->is_bipartite)
+        grnn_importer_note(importer,
+                           "%s and %s are taken for two kinds of node, each with ids of its own",
+                           layout->source_name, layout->target_name);
     find_other_columns(&table, importer);
     return GRNN_OK;
 }

@@ -10,7 +10,7 @@ typedef struct {
     int64_t source, target;
     int64_t graph, type;                // the columns of a graph's id and of Gephi's Type, or -1
     grnn_text source_name, target_name; // empty without a header
-    bool has_header, has_numeric_ids;
+    bool has_header, has_numeric_ids, is_bipartite;
     bool is_guessed;           // neither a header nor the user said which columns hold the ends
     bool may_start_with_names; // the first row is taken for an edge, but only the rest can tell
 } grnn_table_layout;
