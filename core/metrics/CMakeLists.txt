@@ -1,2 +1,6 @@
-add_library(grnn_metrics STATIC kernel.c)
-target_link_libraries(grnn_metrics PUBLIC grnn_graph)
+pkg_check_modules(lapack REQUIRED IMPORTED_TARGET lapacke openblas)
+
+add_library(grnn_metrics STATIC
+  density.c descriptors.c descriptors_file.c eigenvalues.c graphlets.c kernel.c mmd.c points.c
+  spectrum.c walk_matrix.c)
+target_link_libraries(grnn_metrics PUBLIC grnn_graph PkgConfig::lapack)
