@@ -63,6 +63,8 @@ void check_linear(rig *r) {
     check_one_linear(r, 301, 33, 211, false, FROM_TENSOR);
     check_one_linear(r, 1, 1, 64, false, FROM_BITS);
     check_one_linear(r, 9, 32, 5, false, FROM_BITS);
+    check_one_linear(r, 3, 1100, 7, false, FROM_BITS);
+    check_one_linear(r, 600, 3, 35, true, FROM_BITS);
     check_one_linear(r, 263, 77, 64, true, FROM_BITS);
 }
 

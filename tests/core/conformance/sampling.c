@@ -66,6 +66,14 @@ static grnn_row_network lay_out(grnn_layout *layout, int32_t width, int32_t laye
     return network;
 }
 
+// Long runs of zeros, as a trained model draws, are a path of their own on a GPU.
+static void make_ones_rare(rig *r, rig_array weights, const grnn_decoder *decoder) {
+    int64_t at = grnn_bias_offset(decoder->logit);
+    float bias = -3;
+    weights.want[at] = bias;
+    r->backend->table->upload(r->backend, (float *)weights.device + at, &bias, sizeof bias);
+}
+
 static void check_one(rig *r, int32_t graphs, int32_t rows, int32_t width, int32_t layers,
                       int32_t units, bool decodes) {
     RIG_CASE(r, "sampling %d graphs of %d x %d, decoder %d", graphs, rows, width, decodes);
@@ -74,6 +82,8 @@ static void check_one(rig *r, int32_t graphs, int32_t rows, int32_t width, int32
                               .rows = ROWS_A_CALL};
     rig_array weights = rig_weights(r, &layout),
               bit_gates = rig_floats(r, "bit_gates", 6 * GRNN_DECODER_WIDTH, 2);
+    if (decodes && width > 64)
+        make_ones_rare(r, weights, &op.network.decoder);
     int64_t words = grnn_bit_words(width), bytes = graphs * ROWS_A_CALL * words * 4;
     GRNN_AUTO_FREE follower *followers = checked_calloc(graphs, sizeof *followers);
     GRNN_AUTO_FREE uint64_t *keys = checked_calloc(graphs, sizeof *keys);
@@ -119,5 +129,6 @@ void check_sample_rows(rig *r) {
     check_one(r, 3, 13, 5, 4, 128, true);
     check_one(r, 2, 37, 35, 1, 32, true);
     check_one(r, 37, 4, 3, 2, 48, true);
+    check_one(r, 2, 110, 97, 1, 16, true);
     check_one(r, 5, 75, 70, 2, 16, false);
 }
