@@ -27,9 +27,11 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(cuda)
 add_subdirectory(daemon/worker)
 
 if(GRNN_TESTS)
+  enable_language(CXX) # for the CUDA sources under the shim
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -13,3 +13,5 @@ add_library(grnn_conformance STATIC ${sources})
 target_link_libraries(grnn_conformance PUBLIC grnn_compute)
 target_link_libraries(test_conformance PRIVATE grnn_conformance)
 grnn_add_kernels(test_conformance wide "portable code, 16 lanes" 16 -Wno-psabi)
+
+add_subdirectory(cuda)

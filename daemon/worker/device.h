@@ -1,17 +1,26 @@
 // Chooses where this worker computes, and opens backends there. Safe from any thread.
 #pragma once
 
-#include "base/pool.h"
-#include "compute/backend.h"
+#include <pthread.h>
 
+#include "base/pool.h"
+#include "cuda/module.h"
+
+// Fill in the first four fields and zero the rest.
 typedef struct {
+    pthread_mutex_t lock;
     grnn_device setting; // from the command line
-    int gpu;
+    grnn_cuda_settings cuda;
     grnn_pool *pool;
-    int gpus; // found, once a device has been resolved
+
+    // Settled by the first task that could use a GPU.
+    int gpus;
+    const grnn_cuda_module *module; // once the GPU has passed its check
+    grnn_error refusal;             // or why it is not used
 } worker_device;
 
-// Turns a task's wish into the CPU or CUDA. Asking for CUDA never gives the CPU: it fails.
+// Turns a task's wish into the CPU or CUDA. Asking for CUDA never gives the CPU: it fails. So does
+// auto while a GPU is there but has no memory left.
 grnn_status worker_device_resolve(worker_device *device, grnn_device *wanted, grnn_error *error);
 
 // A new backend on a resolved device.

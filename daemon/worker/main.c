@@ -79,8 +79,10 @@ int main(int argc, char **argv) {
         fprintf(stderr, "graphrnn-worker: %s\n", error.message);
         return EXIT_FAILURE;
     }
-    process.device =
-        (worker_device){.setting = given.device, .gpu = (int)given.gpu, .pool = process.pool};
+    process.device = (worker_device){PTHREAD_MUTEX_INITIALIZER,
+                                     given.device,
+                                     {(int)given.gpu, given.serve, given.resident_bytes},
+                                     .pool = process.pool};
     int outcome = run(&process, path);
     grnn_pool_destroy(process.pool);
     return outcome;

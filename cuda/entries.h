@@ -1,0 +1,38 @@
+// The entries of the backend's table, by the file that defines them.
+#pragma once
+
+#include "context.h"
+
+// memory.cpp
+bool cuda_open_memory(cuda_context *gpu);
+void cuda_close_memory(cuda_context *gpu);
+int64_t cuda_available_bytes(grnn_backend *backend);
+grnn_status cuda_allocate(grnn_backend *backend, int64_t bytes, void **memory, grnn_error *error);
+void cuda_release(grnn_backend *backend, void *memory);
+void cuda_clear(grnn_backend *backend, void *memory, int64_t bytes);
+void cuda_copy(grnn_backend *backend, void *to, const void *from, int64_t bytes);
+void cuda_upload(grnn_backend *backend, void *to, const void *host, int64_t bytes);
+grnn_status cuda_download(grnn_backend *backend, void *host, const void *from, int64_t bytes,
+                          grnn_error *error);
+
+// linear.cu
+void cuda_linear(grnn_backend *backend, const grnn_linear_op *op);
+void cuda_linear_backward(grnn_backend *backend, const grnn_linear_op *op);
+
+// recurrence.cu
+void cuda_recurrence(grnn_backend *backend, const grnn_recurrence_op *op);
+void cuda_recurrence_backward(grnn_backend *backend, const grnn_recurrence_op *op);
+int64_t cuda_recurrence_workspace(grnn_backend *backend, const grnn_recurrence_op *op);
+
+// elementwise.cu
+void cuda_bit_loss(grnn_backend *backend, const grnn_bit_loss_op *op);
+int64_t cuda_bit_loss_workspace(grnn_backend *backend, const grnn_bit_loss_op *op);
+void cuda_adam(grnn_backend *backend, const grnn_adam_op *op);
+
+// decoder_loss.cu
+void cuda_decoder_loss(grnn_backend *backend, const grnn_decoder_loss_op *op);
+int64_t cuda_decoder_loss_workspace(grnn_backend *backend, const grnn_decoder_loss_op *op);
+
+// sample_rows.cu
+void cuda_sample_rows(grnn_backend *backend, const grnn_sample_rows_op *op);
+int64_t cuda_sample_rows_workspace(grnn_backend *backend, const grnn_sample_rows_op *op);

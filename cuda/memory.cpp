@@ -1,0 +1,137 @@
+// Device memory and transfers. Nothing here waits for another context's stream.
+#include <string.h>
+
+#include "entries.h"
+
+constexpr int64_t STAGING_HALF_BYTES = 1 << 20;
+
+// What the sampler's requests take together, beside its models. Its pool holds on to this much.
+constexpr int64_t REQUEST_BYTES = 320 << 20;
+
+static bool open_pool(cuda_context *gpu) {
+    int has_pools, may_wait = false;
+    uint64_t kept_bytes = gpu->settings.is_sampler ? REQUEST_BYTES : 0;
+    if (!check(gpu, cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported,
+                                           gpu->settings.gpu)))
+        return false;
+    return !has_pools ||
+           (check(gpu, cudaDeviceGetDefaultMemPool(&gpu->pool, gpu->settings.gpu)) &&
+            check(gpu, cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolAttrReleaseThreshold,
+                                               &kept_bytes)) &&
+            check(gpu, cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolReuseAllowInternalDependencies,
+                                               &may_wait)));
+}
+
+// A thread that waits for one of these sleeps, where a wait for a stream would spin.
+static bool open_event(cuda_context *gpu, cudaEvent_t *event) {
+    return check(gpu,
+                 cudaEventCreateWithFlags(event, cudaEventBlockingSync | cudaEventDisableTiming));
+}
+
+bool cuda_open_memory(cuda_context *gpu) {
+    return open_pool(gpu) && open_event(gpu, &gpu->finished) &&
+           open_event(gpu, &gpu->half_read[0]) && open_event(gpu, &gpu->half_read[1]) &&
+           check(gpu, cudaMallocHost((void **)&gpu->staging, 2 * STAGING_HALF_BYTES));
+}
+
+void cuda_close_memory(cuda_context *gpu) {
+    cudaEvent_t events[] = {gpu->finished, gpu->half_read[0], gpu->half_read[1]};
+    for (cudaEvent_t event : events)
+        if (event)
+            cudaEventDestroy(event);
+    if (gpu->staging)
+        cudaFreeHost(gpu->staging);
+}
+
+static int64_t pool_bytes(cuda_context *gpu, cudaMemPoolAttr attribute) {
+    uint64_t bytes = 0;
+    if (gpu->pool)
+        check(gpu, cudaMemPoolGetAttribute(gpu->pool, attribute, &bytes));
+    return (int64_t)bytes;
+}
+
+int64_t cuda_available_bytes(grnn_backend *backend) {
+    cuda_context *gpu = context_of(backend);
+    size_t free_bytes, total_bytes;
+    // After a fault nothing is too large: the next allocation reports the true cause.
+    if (!enter(gpu) || !check(gpu, cudaMemGetInfo(&free_bytes, &total_bytes)))
+        return INT64_MAX;
+    int64_t bytes = (int64_t)free_bytes + pool_bytes(gpu, cudaMemPoolAttrReservedMemCurrent) -
+                    pool_bytes(gpu, cudaMemPoolAttrUsedMemCurrent);
+    int64_t resident_bytes = gpu->settings.resident_bytes;
+    if (!gpu->settings.is_sampler)
+        bytes -= REQUEST_BYTES + (resident_bytes ? resident_bytes : (int64_t)total_bytes / 4);
+    return GRNN_MAX(bytes, 0);
+}
+
+grnn_status cuda_allocate(grnn_backend *backend, int64_t bytes, void **memory, grnn_error *error) {
+    cuda_context *gpu = context_of(backend);
+    // Another job may have taken memory since this one was planned.
+    bool is_allowed = gpu->settings.is_sampler || bytes <= cuda_available_bytes(backend);
+    size_t size = GRNN_MAX(bytes, 1);
+    if (is_allowed && enter(gpu))
+        check(gpu,
+              gpu->pool ? cudaMallocAsync(memory, size, gpu->stream) : cudaMalloc(memory, size));
+    grnn_status status = take_failure(gpu, error);
+    if (!is_allowed || status == GRNN_NO_MEMORY)
+        return GRNN_FAIL(error, GRNN_NO_MEMORY, "GPU %d is out of memory: %jd bytes wanted",
+                         gpu->settings.gpu, bytes);
+    return status;
+}
+
+// This must happen after a failure too, so it does not `enter`.
+void cuda_release(grnn_backend *backend, void *memory) {
+    cuda_context *gpu = context_of(backend);
+    if (memory && check(gpu, cudaSetDevice(gpu->settings.gpu)))
+        check(gpu, gpu->pool ? cudaFreeAsync(memory, gpu->stream) : cudaFree(memory));
+}
+
+void cuda_clear(grnn_backend *backend, void *memory, int64_t bytes) {
+    cuda_context *gpu = context_of(backend);
+    if (bytes > 0 && enter(gpu))
+        check(gpu, cudaMemsetAsync(memory, 0, bytes, gpu->stream));
+}
+
+static bool transfer(cuda_context *gpu, void *to, const void *from, int64_t bytes,
+                     cudaMemcpyKind kind) {
+    return enter(gpu) &&
+           (bytes == 0 || check(gpu, cudaMemcpyAsync(to, from, bytes, kind, gpu->stream)));
+}
+
+void cuda_copy(grnn_backend *backend, void *to, const void *from, int64_t bytes) {
+    transfer(context_of(backend), to, from, bytes, cudaMemcpyDeviceToDevice);
+}
+
+static bool switch_halves(cuda_context *gpu) {
+    if (!check(gpu, cudaEventRecord(gpu->half_read[gpu->staging_half], gpu->stream)) ||
+        !check(gpu, cudaEventSynchronize(gpu->half_read[!gpu->staging_half])))
+        return false;
+    gpu->staging_half = !gpu->staging_half;
+    gpu->staged_bytes = 0;
+    return true;
+}
+
+void cuda_upload(grnn_backend *backend, void *to, const void *host, int64_t bytes) {
+    cuda_context *gpu = context_of(backend);
+    for (int64_t done = 0; done < bytes && enter(gpu);) {
+        int64_t piece = GRNN_MIN(bytes - done, STAGING_HALF_BYTES);
+        if (gpu->staged_bytes + piece > STAGING_HALF_BYTES && !switch_halves(gpu))
+            return;
+        char *staged = gpu->staging + gpu->staging_half * STAGING_HALF_BYTES + gpu->staged_bytes;
+        memcpy(staged, (const char *)host + done, piece);
+        transfer(gpu, (char *)to + done, staged, piece, cudaMemcpyHostToDevice);
+        gpu->staged_bytes += GRNN_CEIL_DIV(piece, GRNN_ALIGNMENT) * GRNN_ALIGNMENT;
+        done += piece;
+    }
+}
+
+grnn_status cuda_download(grnn_backend *backend, void *host, const void *from, int64_t bytes,
+                          grnn_error *error) {
+    cuda_context *gpu = context_of(backend);
+    // The long wait comes first, since a copy to pageable memory would do it inside the driver.
+    if (enter(gpu) && check(gpu, cudaEventRecord(gpu->finished, gpu->stream)) &&
+        check(gpu, cudaEventSynchronize(gpu->finished)) &&
+        transfer(gpu, host, from, bytes, cudaMemcpyDeviceToHost))
+        check(gpu, cudaStreamSynchronize(gpu->stream));
+    return take_failure(gpu, error);
+}
