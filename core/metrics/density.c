@@ -14,9 +14,10 @@ enum {
     PROBES = 8,               // vectors that share one pass over the matrix
     PROBED_ENTRIES = 1 << 19, // noise falls with rows times probes, so small graphs get more rounds
     CHUNK_ROWS = 1024,
+    PREFETCH_AHEAD = 48, // neighbours; a large graph's pass is all cache misses
 };
 
-typedef float probes[PROBES];
+typedef float probes __attribute__((vector_size(PROBES * sizeof(float))));
 
 typedef struct {
     double square, product; // next . next and next . current
@@ -27,29 +28,31 @@ typedef struct {
     const grnn_walk_matrix *matrix;
     const int32_t *rows;
     int32_t row_count;
+    char *memory;            // of both vectors, which are aligned within it
     probes *current, *other; // [matrix rows]; `other` holds the previous term, then the next
     float factor;            // next = factor W current - previous
     dots *partial;           // [chunks]
 } recurrence;
 
 static void recurrence_free(recurrence *work) {
-    free(work->current);
-    free(work->other);
+    free(work->memory);
     free(work->partial);
 }
 
 GRNN_VECTORIZED static dots advance_rows(const recurrence *work, int64_t start, int64_t end) {
-    typedef float lanes __attribute__((vector_size(sizeof(probes)), aligned(4), may_alias));
     const grnn_graph *pattern = &work->matrix->pattern;
-    const lanes *current = (const lanes *)work->current;
-    lanes *other = (lanes *)work->other, square = {0}, product = {0};
+    const probes *current = work->current;
+    probes *other = work->other, square = {0}, product = {0};
+    int64_t last = 2 * pattern->edges - 1;
     for (int64_t i = start; i < end; i++) {
         int32_t u = work->rows[i];
         float weight = (float)(work->matrix->scale[u] * work->matrix->scale[u]);
-        lanes sum = {0};
-        for (int64_t k = pattern->offsets[u]; k < pattern->offsets[u + 1]; k++)
+        probes sum = {0};
+        for (int64_t k = pattern->offsets[u]; k < pattern->offsets[u + 1]; k++) {
+            __builtin_prefetch(&current[pattern->neighbors[GRNN_MIN(k + PREFETCH_AHEAD, last)]]);
             sum += current[pattern->neighbors[k]];
-        lanes next = work->factor * weight * sum - other[u], unscaled = next * (1 / weight);
+        }
+        probes next = work->factor * weight * sum - other[u], unscaled = next * (1 / weight);
         other[u] = next;
         square += unscaled * next;
         product += unscaled * current[u];
@@ -160,8 +163,10 @@ grnn_status grnn_density_estimate(const grnn_walk_matrix *matrix, const int32_t 
                                   int32_t row_count, grnn_pool *pool,
                                   double counts[GRNN_SPECTRUM_BINS], grnn_error *error) {
     GRNN_AUTO(recurrence) work = {.matrix = matrix, .rows = rows, .row_count = row_count};
-    GRNN_ALLOCATE(work.current, matrix->pattern.nodes, error);
-    GRNN_ALLOCATE(work.other, matrix->pattern.nodes, error);
+    GRNN_ALLOCATE(work.memory, (2 * (int64_t)matrix->pattern.nodes + 1) * (int64_t)sizeof(probes),
+                  error);
+    work.current = (probes *)(work.memory + -(uintptr_t)work.memory % sizeof(probes));
+    work.other = work.current + matrix->pattern.nodes;
     GRNN_ALLOCATE(work.partial, row_count / CHUNK_ROWS + 1, error);
     double moments[MOMENTS + 1] = {1};
     int64_t nodes = (int64_t)matrix->pattern.nodes + matrix->twins + matrix->isolated;
