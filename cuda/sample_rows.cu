@@ -221,7 +221,8 @@ DEVICE void draw_row(const grnn_sample_rows_op &op, group graphs, group_memory &
     __syncthreads();
 }
 
-// Between the carried states and the block's, where an empty place has zeros.
+// Between the carried states and the block's, where an empty place has zeros. A row has barriers
+// before and after it touches them.
 DEVICE void move_states(const grnn_sample_rows_op &op, group graphs, group_memory &memory,
                         bool is_saving) {
     int width = op.network.gru.width, floats = op.network.gru.layers * width, place = team_index();
@@ -233,7 +234,6 @@ DEVICE void move_states(const grnn_sample_rows_op &op, group graphs, group_memor
         else if (place < graphs.count)
             op.state[carried] = ours;
     }
-    __syncthreads();
 }
 
 static __global__ void __launch_bounds__(THREADS, 1)

@@ -75,8 +75,11 @@ static grnn_status prepare(trial *t, int32_t width, bool decodes, grnn_error *er
         network->decoder = grnn_layout_add_decoder(layout, "decoder", 1);
     GRNN_ALLOCATE(t->weights, layout->floats, error);
     grnn_random random = {width, 0};
-    for (int64_t i = 0; i < layout->floats; i++)
-        t->weights[i] = (float)(0.6 * grnn_random_unit(&random) - 0.3);
+    for (int i = 0; i < layout->count; i++) { // large enough for every input to move the draws
+        grnn_layer layer = layout->entries[i].layer;
+        for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
+            t->weights[at] = (float)((6 * grnn_random_unit(&random) - 3) / sqrt(layer.inputs));
+    }
     for (int i = 0; i < ROWS; i++)
         t->bits[i] = (uint32_t)grnn_random_below(&random, 1 << WINDOW);
     return GRNN_OK;

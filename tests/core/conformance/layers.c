@@ -131,6 +131,7 @@ void check_recurrence(rig *r) {
     check_one_recurrence(r, 32, 53, 6);
     check_one_recurrence(r, 48, 3, 9);
     check_one_recurrence(r, 64, 7, 5);
+    check_one_recurrence(r, 64, 41, 4);
     check_one_recurrence(r, 112, 3, 3);
     check_one_recurrence(r, 128, 9, 13);
 }
