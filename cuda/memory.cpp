@@ -8,6 +8,9 @@ constexpr int64_t STAGING_HALF_BYTES = 1 << 20;
 // What the sampler's requests take together, beside its models. Its pool holds on to this much.
 constexpr int64_t REQUEST_BYTES = 320 << 20;
 
+// An allowance for the CUDA contexts of the workers that share a GPU.
+constexpr int64_t DRIVER_BYTES = 2LL << 30;
+
 static bool open_pool(cuda_context *gpu) {
     int has_pools, may_wait = false;
     uint64_t kept_bytes = gpu->settings.is_sampler ? REQUEST_BYTES : 0;
@@ -50,24 +53,32 @@ static int64_t pool_bytes(cuda_context *gpu, cudaMemPoolAttr attribute) {
     return (int64_t)bytes;
 }
 
-int64_t cuda_available_bytes(grnn_backend *backend) {
-    cuda_context *gpu = context_of(backend);
+// In bytes, less what this context must leave to the sampler.
+struct memory_room {
+    int64_t now, at_best;
+};
+
+static memory_room measure_room(cuda_context *gpu) {
     size_t free_bytes, total_bytes;
     // After a fault nothing is too large: the next allocation reports the true cause.
     if (!enter(gpu) || !check(gpu, cudaMemGetInfo(&free_bytes, &total_bytes)))
-        return INT64_MAX;
-    int64_t bytes = (int64_t)free_bytes + pool_bytes(gpu, cudaMemPoolAttrReservedMemCurrent) -
-                    pool_bytes(gpu, cudaMemPoolAttrUsedMemCurrent);
-    int64_t resident_bytes = gpu->settings.resident_bytes;
-    if (!gpu->settings.is_sampler)
-        bytes -= REQUEST_BYTES + (resident_bytes ? resident_bytes : (int64_t)total_bytes / 4);
+        return {INT64_MAX, INT64_MAX};
+    int64_t total = (int64_t)total_bytes, budget = gpu->settings.resident_bytes;
+    int64_t kept = gpu->settings.is_sampler ? 0 : REQUEST_BYTES + (budget ? budget : total / 4);
+    return {(int64_t)free_bytes + pool_bytes(gpu, cudaMemPoolAttrReservedMemCurrent) -
+                pool_bytes(gpu, cudaMemPoolAttrUsedMemCurrent) - kept,
+            total - GRNN_MIN(DRIVER_BYTES, total / 4) - kept};
+}
+
+// Not what is free now: a job is planned while others run, and its plan must not depend on them.
+int64_t cuda_available_bytes(grnn_backend *backend) {
+    int64_t bytes = measure_room(context_of(backend)).at_best;
     return GRNN_MAX(bytes, 0);
 }
 
 grnn_status cuda_allocate(grnn_backend *backend, int64_t bytes, void **memory, grnn_error *error) {
     cuda_context *gpu = context_of(backend);
-    // Another job may have taken memory since this one was planned.
-    bool is_allowed = gpu->settings.is_sampler || bytes <= cuda_available_bytes(backend);
+    bool is_allowed = gpu->settings.is_sampler || bytes <= measure_room(gpu).now;
     size_t size = GRNN_MAX(bytes, 1);
     if (is_allowed && enter(gpu))
         check(gpu,

@@ -180,9 +180,10 @@ template <int UNITS, bool IS_FULL = false>
 static void launch_for(cuda_context *gpu, const grnn_recurrence_op *op, bool is_backward) {
     // About as many blocks as the registers hold, so that each loads the weights once.
     constexpr int NARROWNESS = GRNN_GRU_MAX_WIDTH / UNITS;
-    int blocks = GRNN_MIN(op->sequences, NARROWNESS * NARROWNESS * gpu->multiprocessors);
+    launch_shape shape = {GRNN_MIN(op->sequences, NARROWNESS * NARROWNESS * gpu->multiprocessors),
+                          2 * UNITS, sizeof(float[2][3 * UNITS])};
     launch(gpu, is_backward ? backward_kernel<UNITS, IS_FULL> : forward_kernel<UNITS, IS_FULL>,
-           {blocks, 2 * UNITS, sizeof(float[2][3 * UNITS])}, *op);
+           shape, *op);
 }
 
 static void run(grnn_backend *backend, const grnn_recurrence_op *op, bool is_backward) {

@@ -10,7 +10,8 @@ static grnn_status check_gpu(worker_device *device, const grnn_cuda_module *modu
                              grnn_error *error) {
     grnn_backend *cpu, *gpu;
     GRNN_TRY(worker_device_open(device, GRNN_DEVICE_CPU, &cpu, error));
-    // The check's few megabytes do not wait for room, so that a job too large is told its size.
+    // The check's few megabytes may come from the sampler's room, so that a job too large is told
+    // its size.
     grnn_status status =
         module->open(&gpu, &(grnn_cuda_settings){device->cuda.gpu, .is_sampler = true}, error);
     if (status == GRNN_OK) {

@@ -27,7 +27,7 @@ static cudaError_t fault; // lasts, as a real one does
 
 // The small one makes every kernel loop, even over a test's few rows.
 static const shim_gpu kinds[] = {
-    {"small", {"emulated small GPU", 8, 6, 2, 99 << 10}, 1ULL << 30, true},
+    {"small", {"emulated small GPU", 8, 6, 2, 99 << 10}, 4ULL << 30, true},
     {"t4", {"emulated T4", 7, 5, 40, 64 << 10}, 15ULL << 30, false},
     {"h100", {"emulated H100", 9, 0, 132, 227 << 10}, 80ULL << 30, true},
 };
