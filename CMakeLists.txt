@@ -25,9 +25,12 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/embed.cmake)
 
 add_subdirectory(core)
 add_subdirectory(cuda)
+add_subdirectory(api)
+add_subdirectory(daemon)
 add_subdirectory(daemon/worker)
 
 if(GRNN_TESTS)

@@ -1,0 +1,66 @@
+// Who may ask. Checking Host and Origin keeps out web pages, also those that rebind their name.
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "api/request.h"
+
+static bool is_listed(const char *list, const char *name) {
+    for (size_t length; *(list += strspn(list, ", ")); list += length) {
+        length = strcspn(list, ", ");
+        if (length == strlen(name) && strncasecmp(list, name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+// An address cannot be rebound, so a server that is open to the network accepts any.
+static bool is_own_address(const api_server *server, const char *name) {
+    struct in_addr four;
+    struct in6_addr six;
+    if (inet_pton(AF_INET, name, &four) == 1)
+        return !server->is_loopback || ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET;
+    return inet_pton(AF_INET6, name, &six) == 1 &&
+           (!server->is_loopback || IN6_IS_ADDR_LOOPBACK(&six));
+}
+
+static bool is_own_host(const api_server *server, const char *host) {
+    bool is_bracketed = host[0] == '[';
+    grnn_text name;
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(host + is_bracketed, is_bracketed ? "]" : ":"),
+             host + is_bracketed);
+    return strcasecmp(name, "localhost") == 0 || is_own_address(server, name) ||
+           is_listed(server->settings->allowed_hosts, name);
+}
+
+grnn_status api_check_origin(const api_request *request, grnn_error *error) {
+    const char *host = api_header(request, "Host"), *origin = api_header(request, "Origin");
+    if (host && !is_own_host(request->server, host))
+        return API_FAIL(error, API_FORBIDDEN, "Host", "this host name is not in allowed_hosts");
+    const char *authority = origin ? strstr(origin, "://") : NULL;
+    if (origin && (!host || !authority || strcasecmp(authority + 3, host) != 0))
+        return API_FAIL(error, API_FORBIDDEN, "Origin", "requests from other origins are refused");
+    return GRNN_OK;
+}
+
+// Takes a time that depends only on the lengths.
+static bool is_same_secret(const char *given, const char *secret) {
+    size_t length = strlen(secret);
+    if (strlen(given) != length)
+        return false;
+    volatile unsigned char difference = 0;
+    for (size_t i = 0; i < length; i++)
+        difference |= given[i] ^ secret[i];
+    return difference == 0;
+}
+
+grnn_status api_check_token(const api_request *request, grnn_error *error) {
+    const char *header = api_header(request, "Authorization");
+    if (!header || strncasecmp(header, "Bearer ", 7) != 0)
+        return API_FAIL(error, API_UNAUTHORIZED, "Authorization",
+                        "send the header \"Authorization: Bearer TOKEN\"; the first token is in "
+                        "the state directory's admin.token");
+    if (!is_same_secret(header + 7, request->server->token))
+        return API_FAIL(error, API_UNAUTHORIZED, "Authorization", "the token is wrong");
+    return GRNN_OK;
+}

@@ -1,0 +1,58 @@
+// The handlers that several kinds of item share.
+#include "api/request.h"
+#include "formats/export_formats.h"
+
+const grnn_option api_list_fields[] = {
+    {API_FIELD(limit, INTEGER), .minimum = 1, .maximum = 1000, .fallback = 100,
+     .help = "The most items to list."},
+    {API_FIELD(after, TEXT), .help = "The last id of the page before. Items come oldest first."},
+    {0},
+};
+
+const grnn_option api_delete_fields[] = {
+    {API_FIELD(cascade, FLAG), .help = "Also delete the jobs, models and samples made from it."},
+    {0},
+};
+
+const grnn_option api_download_fields[] = {
+    {API_FIELD(format, CHOICE), .choices = grnn_export_format_names, .help = "The file's format."},
+    {0},
+};
+
+grnn_status api_list(api_request *request, grnn_error *error) {
+    (void)error;
+    json_t *arguments =
+        json_pack("{ss ss sI}", "kind", request->route->kind, "after", request->fields.after,
+                  "limit", (json_int_t)request->fields.limit);
+    return api_call(request, service_list, arguments, MHD_HTTP_OK, api_reply_answer);
+}
+
+json_t *api_name_item(const api_request *request) {
+    return json_pack("{ss ss}", "kind", request->route->kind, "id", request->id);
+}
+
+grnn_status api_show(api_request *request, grnn_error *error) {
+    (void)error;
+    return api_call(request, service_show, api_name_item(request), MHD_HTTP_OK, api_reply_answer);
+}
+
+grnn_status api_delete(api_request *request, grnn_error *error) {
+    (void)error;
+    json_t *arguments = api_name_item(request);
+    json_object_set_new(arguments, "cascade", json_boolean(request->fields.cascade));
+    return api_call(request, service_delete, arguments, MHD_HTTP_OK, api_reply_answer);
+}
+
+static grnn_status reply_graphs(api_request *request, grnn_error *error) {
+    int format = request->fields.format;
+    return api_send_download(request, grnn_export_media_types[format],
+                             grnn_export_extensions[format], error);
+}
+
+grnn_status api_download_graphs(api_request *request, grnn_error *error) {
+    (void)error;
+    json_t *arguments = api_name_item(request);
+    json_object_set_new(arguments, "format",
+                        json_string(grnn_export_format_names[request->fields.format]));
+    return api_call(request, service_export_graphs, arguments, MHD_HTTP_OK, reply_graphs);
+}

@@ -1,0 +1,58 @@
+#include "api/request.h"
+#include "method/train_options.h"
+
+static const grnn_option create_fields[] = {
+    {API_FIELD(dataset_id, TEXT), .help = "The dataset to learn from. Required."},
+    {API_FIELD(dry_run, FLAG), .help = "Only estimate the time and the memory."},
+    {0},
+};
+
+static const grnn_option show_fields[] = {
+    {API_FIELD(wait, REAL), .maximum = 86400, .help = "Wait this many seconds for the job to end."},
+    {0},
+};
+
+static grnn_status create(api_request *request, grnn_error *error) {
+    grnn_train_options options;
+    GRNN_TRY(grnn_train_options_parse(request->options, &options, error));
+    GRNN_TRY(api_fix_seed(request, options.seed, error));
+    bool is_dry = request->fields.dry_run;
+    json_t *arguments =
+        json_pack("{ss* sb sf sO}", "dataset_id", api_given(request->fields.dataset_id), "dry_run",
+                  is_dry, "holdout", options.holdout, "options", request->options);
+    return api_call(request, service_queue_training, arguments,
+                    is_dry ? MHD_HTTP_OK : MHD_HTTP_ACCEPTED, api_reply_answer);
+}
+
+static grnn_status reply_if_ended(api_request *request, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *job = NULL;
+    GRNN_TRY(service_get_job(request->server->service, request->id, &job, error));
+    if (!job_is_active(job) || request->is_due || request->server->is_stopping)
+        return api_send_json(request, MHD_HTTP_OK, json_incref(job), error);
+    api_watch(request);
+    return GRNN_OK;
+}
+
+static grnn_status show(api_request *request, grnn_error *error) {
+    if (request->fields.wait == 0)
+        return api_show(request, error);
+    api_set_alarm(request, request->fields.wait);
+    request->next = reply_if_ended;
+    return reply_if_ended(request, error);
+}
+
+static grnn_status cancel(api_request *request, grnn_error *error) {
+    (void)error;
+    return api_call(request, service_cancel_job, api_name_item(request), MHD_HTTP_OK,
+                    api_reply_answer);
+}
+
+const api_route api_job_routes[] = {
+    {"GET", "/v1/jobs", api_list, "job", .fields = api_list_fields},
+    {"POST", "/v1/jobs", create, .fields = create_fields, .options = grnn_train_option_table},
+    {"GET", "/v1/jobs/{id}", show, "job", .fields = show_fields},
+    {"DELETE", "/v1/jobs/{id}", api_delete, .kind = "job"},
+    {"GET", "/v1/jobs/{id}/events", api_stream_events, .kind = "job"},
+    {"POST", "/v1/jobs/{id}/cancel", cancel, .kind = "job"},
+    {0},
+};

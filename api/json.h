@@ -1,0 +1,28 @@
+// Shorthand for reading documents. A missing object or member gives NULL, 0 or false.
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline const char *member_text(const json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
+
+static inline int64_t member_integer(const json_t *object, const char *name) {
+    return (int64_t)json_number_value(json_object_get(object, name));
+}
+
+static inline bool member_flag(const json_t *object, const char *name) {
+    return json_is_true(json_object_get(object, name));
+}
+
+static inline bool member_is(const json_t *object, const char *name, const char *text) {
+    const char *value = member_text(object, name);
+    return value && strcmp(value, text) == 0;
+}
+
+static inline bool job_is_active(const json_t *job) {
+    return member_is(job, "status", "queued") || member_is(job, "status", "running");
+}

@@ -1,0 +1,45 @@
+#include "api/request.h"
+
+static const grnn_option load_fields[] = {
+    {API_FIELD(pinned, FLAG), .help = "Never evict the model, and load it again after a restart."},
+    {0},
+};
+
+static grnn_status import_file(api_request *request, grnn_error *error) {
+    (void)error;
+    return api_call(request, service_import_model, json_object(), MHD_HTTP_CREATED,
+                    api_reply_answer);
+}
+
+static grnn_status reply_file(api_request *request, grnn_error *error) {
+    return api_send_download(request, "application/octet-stream", "model", error);
+}
+
+static grnn_status export_file(api_request *request, grnn_error *error) {
+    (void)error;
+    return api_call(request, service_export_model, api_name_item(request), MHD_HTTP_OK, reply_file);
+}
+
+static grnn_status load(api_request *request, grnn_error *error) {
+    (void)error;
+    json_t *arguments = api_name_item(request);
+    json_object_set_new(arguments, "pinned", json_boolean(request->fields.pinned));
+    return api_call(request, service_load_model, arguments, MHD_HTTP_OK, api_reply_answer);
+}
+
+static grnn_status unload(api_request *request, grnn_error *error) {
+    (void)error;
+    return api_call(request, service_unload_model, api_name_item(request), MHD_HTTP_OK,
+                    api_reply_answer);
+}
+
+const api_route api_model_routes[] = {
+    {"GET", "/v1/models", api_list, "model", .fields = api_list_fields},
+    {"POST", "/v1/models", import_file, .takes_upload = true},
+    {"GET", "/v1/models/{id}", api_show, .kind = "model"},
+    {"DELETE", "/v1/models/{id}", api_delete, "model", .fields = api_delete_fields},
+    {"GET", "/v1/models/{id}/file", export_file, .kind = "model"},
+    {"POST", "/v1/models/{id}/load", load, "model", .fields = load_fields},
+    {"POST", "/v1/models/{id}/unload", unload, .kind = "model"},
+    {0},
+};

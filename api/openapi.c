@@ -1,0 +1,73 @@
+// The specification. openapi.yaml, written in the JSON subset of YAML, says what each route
+// answers; what a route takes is filled in from the tables that also check it.
+#include <ctype.h>
+#include <stdio.h>
+
+#include "api/request.h"
+
+extern const char *const api_specification[];
+
+static json_t *reference(const char *section, const char *name) {
+    return json_pack("{so}", "$ref", json_sprintf("#/components/%s/%s", section, name));
+}
+
+static json_t *member_or_new(json_t *object, const char *name, json_t *(*create)(void)) {
+    if (!json_object_get(object, name))
+        json_object_set_new(object, name, create());
+    return json_object_get(object, name);
+}
+
+static json_t *fields_schema(const api_route *route) {
+    json_t *schema = grnn_options_schema(route->fields ? route->fields : &(grnn_option){0});
+    if (route->options) {
+        GRNN_AUTO_JSON json_t *more = grnn_options_schema(route->options);
+        json_object_update_recursive(schema, more);
+    }
+    return schema;
+}
+
+static void describe_input(const api_route *route, json_t *operation) {
+    json_t *parameters = member_or_new(operation, "parameters", json_array);
+    if (strstr(route->path, "{id}"))
+        json_array_append_new(parameters, reference("parameters", "id"));
+    if (strcmp(route->method, "POST") == 0)
+        json_array_append_new(parameters, reference("parameters", "Idempotency-Key"));
+    if (route->takes_upload)
+        json_object_set_new(operation, "requestBody", reference("requestBodies", "File"));
+    GRNN_AUTO_JSON json_t *schema = fields_schema(route);
+    if (api_takes_json(route)) {
+        GRNN_AUTO_JSON json_t *body =
+            json_pack("{s{s{sO}}}", "content", "application/json", "schema", schema);
+        json_object_update_recursive(member_or_new(operation, "requestBody", json_object), body);
+        return;
+    }
+    const char *name;
+    json_t *field;
+    json_object_foreach(json_object_get(schema, "properties"), name, field) {
+        json_array_append_new(
+            parameters, json_pack("{ss ss sO}", "name", name, "in", "query", "schema", field));
+    }
+}
+
+static void describe_route(const api_route *route, json_t *paths) {
+    char method[8] = "";
+    for (int i = 0; route->method[i]; i++)
+        method[i] = (char)tolower(route->method[i]);
+    json_t *operation =
+        member_or_new(member_or_new(paths, route->path, json_object), method, json_object);
+    describe_input(route, operation);
+    json_object_set_new(json_object_get(operation, "responses"), "default",
+                        reference("responses", "Error"));
+    if (route->is_public)
+        json_object_set_new(operation, "security", json_array());
+}
+
+grnn_status api_serve_openapi(api_request *request, grnn_error *error) {
+    json_t *specification = json_loads(api_specification[0], 0, NULL);
+    json_object_set_new(json_object_get(specification, "info"), "version",
+                        json_string(GRNN_VERSION));
+    for (const api_route *const *table = api_routes; *table; table++)
+        for (const api_route *route = *table; route->method; route++)
+            describe_route(route, json_object_get(specification, "paths"));
+    return api_send_json(request, MHD_HTTP_OK, specification, error);
+}

@@ -1,0 +1,339 @@
+{
+  "openapi": "3.1.0",
+  "info": {
+    "title": "graphrnnd",
+    "version": "as built",
+    "description": "The daemon adds each route's fields when it serves this as /v1/openapi.json."
+  },
+  "security": [{"token": []}],
+  "paths": {
+    "/healthz": {
+      "get": {"summary": "Whether the daemon answers", "responses": {"200": {"$ref": "#/components/responses/Health"}}}
+    },
+    "/readyz": {
+      "get": {
+        "summary": "Whether the sampler is up, with the pinned models",
+        "responses": {"200": {"$ref": "#/components/responses/Health"}}
+      }
+    },
+    "/metrics": {
+      "get": {
+        "summary": "Metrics",
+        "responses": {"200": {"description": "Prometheus text", "content": {"text/plain": {}}}}
+      }
+    },
+    "/v1/system": {
+      "get": {
+        "summary": "Version, device, limits and resident models",
+        "responses": {
+          "200": {
+            "description": "The system",
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/System"}}}
+          }
+        }
+      }
+    },
+    "/v1/openapi.json": {
+      "get": {
+        "summary": "This document",
+        "responses": {"200": {"description": "OpenAPI", "content": {"application/json": {}}}}
+      }
+    },
+    "/v1/datasets": {
+      "get": {"summary": "List datasets", "responses": {"200": {"$ref": "#/components/responses/Page"}}},
+      "post": {"summary": "Upload graphs", "responses": {"201": {"$ref": "#/components/responses/Dataset"}}}
+    },
+    "/v1/datasets/{id}": {
+      "get": {"summary": "Show a dataset", "responses": {"200": {"$ref": "#/components/responses/Dataset"}}},
+      "delete": {"summary": "Delete a dataset", "responses": {"200": {"$ref": "#/components/responses/Deleted"}}}
+    },
+    "/v1/datasets/generate": {
+      "post": {
+        "summary": "Generate a family of graphs",
+        "requestBody": {"required": true, "content": {"application/json": {"schema": {"required": ["family"]}}}},
+        "responses": {"201": {"$ref": "#/components/responses/Dataset"}}
+      }
+    },
+    "/v1/datasets/{id}/graphs": {
+      "get": {"summary": "Download a dataset", "responses": {"200": {"$ref": "#/components/responses/File"}}}
+    },
+    "/v1/jobs": {
+      "get": {"summary": "List jobs", "responses": {"200": {"$ref": "#/components/responses/Page"}}},
+      "post": {
+        "summary": "Queue training, or estimate it",
+        "requestBody": {"required": true, "content": {"application/json": {"schema": {"required": ["dataset_id"]}}}},
+        "responses": {
+          "200": {
+            "description": "The estimate of a dry run",
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Estimate"}}}
+          },
+          "202": {"$ref": "#/components/responses/Job"}
+        }
+      }
+    },
+    "/v1/jobs/{id}": {
+      "get": {"summary": "Show a job", "responses": {"200": {"$ref": "#/components/responses/Job"}}},
+      "delete": {"summary": "Delete a job", "responses": {"200": {"$ref": "#/components/responses/Deleted"}}}
+    },
+    "/v1/jobs/{id}/events": {
+      "get": {
+        "summary": "Follow a job",
+        "parameters": [{"name": "Last-Event-ID", "in": "header", "description": "Resume after this event.", "schema": {"type": "string"}}],
+        "responses": {
+          "200": {"description": "Events of type status and progress", "content": {"text/event-stream": {}}}
+        }
+      }
+    },
+    "/v1/jobs/{id}/cancel": {
+      "post": {
+        "summary": "Cancel a job, unless it has ended",
+        "responses": {"200": {"$ref": "#/components/responses/Job"}}
+      }
+    },
+    "/v1/models": {
+      "get": {"summary": "List models", "responses": {"200": {"$ref": "#/components/responses/Page"}}},
+      "post": {"summary": "Import a model file", "responses": {"201": {"$ref": "#/components/responses/Model"}}}
+    },
+    "/v1/models/{id}": {
+      "get": {"summary": "Show a model", "responses": {"200": {"$ref": "#/components/responses/Model"}}},
+      "delete": {"summary": "Delete a model", "responses": {"200": {"$ref": "#/components/responses/Deleted"}}}
+    },
+    "/v1/models/{id}/file": {
+      "get": {"summary": "Export a model", "responses": {"200": {"$ref": "#/components/responses/File"}}}
+    },
+    "/v1/models/{id}/load": {
+      "post": {"summary": "Load or pin a model", "responses": {"200": {"$ref": "#/components/responses/Model"}}}
+    },
+    "/v1/models/{id}/unload": {
+      "post": {"summary": "Unload and unpin a model", "responses": {"200": {"$ref": "#/components/responses/Model"}}}
+    },
+    "/v1/models/{id}/samples": {
+      "post": {
+        "summary": "Draw graphs",
+        "parameters": [{"name": "Prefer", "in": "header", "description": "respond-async queues a job.", "schema": {"type": "string"}}],
+        "responses": {"201": {"$ref": "#/components/responses/Sample"}, "202": {"$ref": "#/components/responses/Job"}}
+      }
+    },
+    "/v1/samples": {"get": {"summary": "List samples", "responses": {"200": {"$ref": "#/components/responses/Page"}}}},
+    "/v1/samples/{id}": {
+      "get": {"summary": "Show a sample", "responses": {"200": {"$ref": "#/components/responses/Sample"}}},
+      "delete": {"summary": "Delete a sample", "responses": {"200": {"$ref": "#/components/responses/Deleted"}}}
+    },
+    "/v1/samples/{id}/graphs": {
+      "get": {"summary": "Download a sample", "responses": {"200": {"$ref": "#/components/responses/File"}}}
+    },
+    "/v1/comparisons": {
+      "post": {
+        "summary": "Score one dataset against another",
+        "requestBody": {
+          "required": true,
+          "content": {"application/json": {"schema": {"required": ["reference_dataset_id", "dataset_id"]}}}
+        },
+        "responses": {
+          "200": {
+            "description": "The scores",
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Comparison"}}}
+          }
+        }
+      }
+    }
+  },
+  "components": {
+    "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+    "parameters": {
+      "id": {"name": "id", "in": "path", "required": true, "schema": {"type": "string"}},
+      "Idempotency-Key": {
+        "name": "Idempotency-Key",
+        "in": "header",
+        "schema": {"type": "string", "minLength": 1, "maxLength": 255}
+      }
+    },
+    "requestBodies": {"File": {"required": true, "content": {"application/octet-stream": {}}}},
+    "responses": {
+      "Dataset": {
+        "description": "The dataset",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Dataset"}}}
+      },
+      "Job": {
+        "description": "The job",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Job"}}}
+      },
+      "Model": {
+        "description": "The model",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Model"}}}
+      },
+      "Sample": {
+        "description": "The sample",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Sample"}}}
+      },
+      "Page": {
+        "description": "Items, oldest first",
+        "content": {
+          "application/json": {
+            "schema": {"type": "object", "properties": {"data": {"type": "array"}, "has_more": {"type": "boolean"}}}
+          }
+        }
+      },
+      "Deleted": {
+        "description": "The ids of all that was deleted",
+        "content": {
+          "application/json": {
+            "schema": {"type": "object", "properties": {"id": {"type": "string"}, "deleted": {"type": "array"}}}
+          }
+        }
+      },
+      "Health": {
+        "description": "Well",
+        "content": {"application/json": {"schema": {"type": "object", "properties": {"status": {"type": "string"}}}}}
+      },
+      "File": {"description": "A download", "content": {"*/*": {}}},
+      "Error": {
+        "description": "A failure",
+        "content": {
+          "application/json": {
+            "schema": {"type": "object", "properties": {"error": {"$ref": "#/components/schemas/Error"}}}
+          }
+        }
+      }
+    },
+    "schemas": {
+      "Error": {
+        "type": "object",
+        "properties": {
+          "code": {"type": "string"},
+          "message": {"type": "string"},
+          "param": {"type": ["string", "null"]},
+          "line": {"type": "integer"}
+        }
+      },
+      "System": {
+        "type": "object",
+        "properties": {
+          "version": {"type": "string"},
+          "device": {"type": "string"},
+          "device_name": {"type": ["string", "null"]},
+          "device_reason": {"type": ["string", "null"]},
+          "gpus": {"type": "integer"},
+          "threads": {"type": "integer"},
+          "resident_bytes": {"type": "integer"},
+          "resident_budget_bytes": {"type": "integer"},
+          "resident": {"type": "array"},
+          "limits": {"type": "object"}
+        }
+      },
+      "Dataset": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "string"},
+          "name": {"type": "string"},
+          "created_at": {"type": "string"},
+          "graphs": {"type": "integer"},
+          "nodes": {"type": "integer"},
+          "edges": {"type": "integer"},
+          "least_nodes": {"type": "integer"},
+          "most_nodes": {"type": "integer"},
+          "self_loops_dropped": {"type": "integer"},
+          "duplicates_merged": {"type": "integer"},
+          "seed": {"type": "integer"},
+          "format": {"type": ["string", "null"]},
+          "looks_directed": {"type": "boolean"},
+          "notes": {"type": "array"}
+        }
+      },
+      "Estimate": {
+        "type": "object",
+        "properties": {
+          "device": {"type": "string"},
+          "memory_bytes": {"type": "integer"},
+          "seconds": {"type": "number"},
+          "seconds_per_update": {"type": "number"},
+          "updates": {"type": ["integer", "null"]}
+        }
+      },
+      "Job": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "string"},
+          "device": {"type": "string"},
+          "created_at": {"type": "string"},
+          "progress": {"type": "number"},
+          "seed": {"type": "integer"},
+          "retries": {"type": "integer"},
+          "dataset_id": {"type": ["string", "null"]},
+          "model_id": {"type": ["string", "null"]},
+          "sample_id": {"type": ["string", "null"]},
+          "started_at": {"type": ["string", "null"]},
+          "finished_at": {"type": ["string", "null"]},
+          "options": {"type": "object"},
+          "stats": {"type": ["object", "null"]},
+          "last_progress": {"type": ["object", "null"]},
+          "notes": {"type": "array"},
+          "type": {"enum": ["train", "sample"]},
+          "status": {"enum": ["queued", "running", "succeeded", "failed", "cancelled"]},
+          "error": {"anyOf": [{"$ref": "#/components/schemas/Error"}, {"type": "null"}]},
+          "estimate": {"$ref": "#/components/schemas/Estimate"}
+        }
+      },
+      "Model": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "string"},
+          "architecture": {"type": "string"},
+          "created_at": {"type": "string"},
+          "method": {"type": ["string", "null"]},
+          "dataset_id": {"type": ["string", "null"]},
+          "job_id": {"type": ["string", "null"]},
+          "parameters": {"type": "integer"},
+          "bytes": {"type": "integer"},
+          "pinned": {"type": "boolean"},
+          "resident": {"type": "boolean"},
+          "options": {"type": "object"},
+          "stats": {"type": "object"}
+        }
+      },
+      "Sample": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "string"},
+          "model_id": {"type": "string"},
+          "device": {"type": "string"},
+          "created_at": {"type": "string"},
+          "dataset_id": {"type": ["string", "null"]},
+          "reference_dataset_id": {"type": ["string", "null"]},
+          "seed": {"type": "integer"},
+          "count": {"type": "integer"},
+          "nodes": {"type": "integer"},
+          "edges": {"type": "integer"},
+          "json_bytes": {"type": ["integer", "null"]},
+          "options": {"type": "object"},
+          "stats": {"type": "object"},
+          "notes": {"type": "array"},
+          "mmd": {"anyOf": [{"$ref": "#/components/schemas/Scores"}, {"type": "null"}]},
+          "graphs": {"type": ["array", "null"], "items": {"$ref": "#/components/schemas/Graph"}}
+        }
+      },
+      "Graph": {
+        "type": "object",
+        "properties": {
+          "nodes": {"type": "integer"},
+          "edges": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}}
+        }
+      },
+      "Scores": {
+        "type": "object",
+        "properties": {
+          "kernel": {"type": "string"},
+          "degree": {"type": ["number", "null"]},
+          "clustering": {"type": ["number", "null"]},
+          "orbit": {"type": ["number", "null"]},
+          "spectrum": {"type": ["number", "null"]},
+          "floor": {"type": ["object", "null"]}
+        }
+      },
+      "Comparison": {
+        "type": "object",
+        "properties": {"scoring_seconds": {"type": "number"}, "mmd": {"$ref": "#/components/schemas/Scores"}}
+      }
+    }
+  }
+}

@@ -1,0 +1,72 @@
+// All that the API asks of the daemon, which implements this header. Everything runs on one thread.
+// An item is a dataset, job, model or sample: a JSON document whose id begins with its kind.
+// A `json_t **` receives a new reference.
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "api/errors.h"
+#include "base/file.h"
+
+typedef struct service_state service_state;
+typedef struct service_operation service_operation;
+
+// One piece of work that may wait for a worker. The caller keeps it alive until `done`.
+typedef struct service_call {
+    void (*done)(struct service_call *call); // called once, perhaps before service_start returns
+    void *owner;
+    const char *key, *fingerprint; // an idempotency key, stored with the outcome; or NULL
+    grnn_output upload;            // from service_spool
+
+    grnn_error error; // the outcome; its status is GRNN_OK on success
+    json_t *answer;   // for the caller to release
+    int file;         // a download for the caller to close; otherwise left as it was
+} service_call;
+
+typedef grnn_status service_action(service_operation *operation, json_t *arguments,
+                                   grnn_error *error);
+
+// Takes the reference to `arguments`.
+void service_start(service_state *service, service_call *call, service_action *action,
+                   json_t *arguments);
+
+// The actions and their arguments. `options` have been checked, and hold a seed if they take one.
+service_action service_show;             // kind, id
+service_action service_list;             // kind, after, limit
+service_action service_delete;           // kind, id, cascade
+service_action service_export_graphs;    // kind, id, format
+service_action service_import_dataset;   // name, options; and the upload
+service_action service_generate_dataset; // options
+service_action service_compare;          // reference_dataset_id, dataset_id, kernel
+service_action service_queue_training;   // dataset_id, options, holdout, dry_run
+service_action service_cancel_job;       // id
+service_action service_import_model;     // the upload
+service_action service_export_model;     // id
+service_action service_load_model;       // kind, id, pinned
+service_action service_unload_model;     // kind, id
+service_action service_sample;           // model_id, options, score, kernel, reference_dataset_id
+service_action service_queue_sampling;   // the same
+
+// Opens a private file for an upload.
+grnn_status service_spool(service_state *service, grnn_output *upload, grnn_error *error);
+
+// The answer that was given under `key`, or NULL for a new key. Another fingerprint is a conflict.
+grnn_status service_recall(service_state *service, const char *key, const char *fingerprint,
+                           json_t **answer, grnn_error *error);
+
+grnn_status service_get_job(service_state *service, const char *id, json_t **job,
+                            grnn_error *error);
+
+// The next few events of a job, each {sequence, type, data}.
+grnn_status service_get_events(service_state *service, const char *id, int64_t after,
+                               json_t **events, grnn_error *error);
+
+// A descriptor on the sample's graphs as a JSON array, or -1 if it has none.
+int service_open_sample_json(const json_t *sample);
+
+bool service_is_ready(const service_state *service);
+json_t *service_describe(const service_state *service);
+
+// {items: {kind: count}, jobs: {status: count}, worker_crashes, resident_bytes}
+grnn_status service_count(service_state *service, json_t **counts, grnn_error *error);

@@ -1,0 +1,12 @@
+# Compiles text files into `target` as `const char *const symbol[]`, which ends with NULL.
+function(grnn_embed target symbol)
+  set(arrays "")
+  foreach(path ${ARGN})
+    file(READ ${path} hex HEX)
+    string(REGEX REPLACE "(..)" "(char)0x\\1," bytes "${hex}")
+    string(APPEND arrays "(const char[]){${bytes}0},\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  file(CONFIGURE OUTPUT ${symbol}.c CONTENT "const char *const ${symbol}[] = {\n${arrays}0};\n")
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+endfunction()

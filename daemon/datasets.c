@@ -1,0 +1,69 @@
+// Making datasets, comparing them, and writing out the graphs of a dataset or a sample.
+#include "daemon/operation.h"
+
+#define EXPORT_FILE "download"
+
+grnn_status service_import_dataset(service_operation *operation, json_t *arguments,
+                                   grnn_error *error) {
+    const char *name = member_text(arguments, "name");
+    GRNN_TRY(operation_draft(operation, "dataset", json_pack("{ss}", "name", name), error));
+    json_t *task = json_pack(
+        "{ss ss ss ss sO so}", "task", "import", "input", operation->call->upload.temporary_path,
+        "output", operation_file(operation, GRAPHS_FILE).text, "name", name, "options",
+        json_object_get(arguments, "options"), "limits", service_task_limits(operation->service));
+    return operation_run(operation, WORKER_IMPORTER, task, operation_commit, error);
+}
+
+grnn_status service_generate_dataset(service_operation *operation, json_t *arguments,
+                                     grnn_error *error) {
+    json_t *options = json_object_get(arguments, "options");
+    GRNN_TRY(
+        operation_draft(operation, "dataset",
+                        json_pack("{sO sO sO}", "name", json_object_get(options, "family"), "seed",
+                                  json_object_get(options, "seed"), "options", options),
+                        error));
+    json_t *task = json_pack("{ss ss sO so}", "task", "generate", "output",
+                             operation_file(operation, GRAPHS_FILE).text, "options", options,
+                             "limits", service_task_limits(operation->service));
+    return operation_run(operation, WORKER_IMPORTER, task, operation_commit, error);
+}
+
+// The export is never stored, so its file is removed while the open descriptor is being sent.
+static grnn_status send_export(service_operation *operation, json_t *result, grnn_error *error) {
+    (void)result;
+    return operation_send_file(operation, operation_file(operation, EXPORT_FILE), error);
+}
+
+grnn_status service_export_graphs(service_operation *operation, json_t *arguments,
+                                  grnn_error *error) {
+    GRNN_TRY(
+        operation_use(operation, member_text(arguments, "kind"), arguments, "id", NULL, error));
+    GRNN_TRY(operation_draft(operation, "export", json_object(), error));
+    json_t *task = json_pack("{ss ss ss ss}", "task", "export", "input",
+                             folder_file(member_text(arguments, "id"), GRAPHS_FILE).text, "output",
+                             operation_file(operation, EXPORT_FILE).text, "format",
+                             member_text(arguments, "format"));
+    return operation_run(operation, WORKER_HELPER, task, send_export, error);
+}
+
+json_t *service_scored_dataset(const char *id) {
+    if (!id)
+        return NULL;
+    return json_pack("{ss ss}", "path", folder_file(id, GRAPHS_FILE).text, "cache",
+                     folder_file(id, DESCRIPTORS_FILE).text);
+}
+
+static grnn_status answer_scores(service_operation *operation, json_t *result, grnn_error *error) {
+    return operation_answer(operation, json_incref(result), error);
+}
+
+grnn_status service_compare(service_operation *operation, json_t *arguments, grnn_error *error) {
+    GRNN_TRY(operation_use(operation, "dataset", arguments, "reference_dataset_id", NULL, error));
+    GRNN_TRY(operation_use(operation, "dataset", arguments, "dataset_id", NULL, error));
+    json_t *task =
+        json_pack("{ss so so ss}", "task", "score", "graphs",
+                  service_scored_dataset(member_text(arguments, "dataset_id")), "reference",
+                  service_scored_dataset(member_text(arguments, "reference_dataset_id")), "kernel",
+                  member_text(arguments, "kernel"));
+    return operation_run(operation, WORKER_HELPER, task, answer_scores, error);
+}

@@ -1,0 +1,158 @@
+#include "daemon/operation.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+
+#include "daemon/log.h"
+#include "daemon/store/keys.h"
+
+static grnn_status remember_answer(service_operation *operation, grnn_error *error) {
+    service_call *call = operation->call;
+    if (!call->key || operation->is_committed)
+        return GRNN_OK;
+    return key_remember(operation->service->database, call->key, call->fingerprint, NULL,
+                        call->answer, error);
+}
+
+static void end(service_operation *operation, grnn_status status) {
+    service_call *call = operation->call;
+    if (status == GRNN_OK)
+        status = remember_answer(operation, &call->error);
+    call->error.status = status;
+    if (api_http_status(status) >= 500 && status != GRNN_INTERRUPTED)
+        log_line("%s", call->error.message);
+    for (size_t i = 0; i < json_array_size(operation->held); i++)
+        service_release(operation->service, json_string_value(json_array_get(operation->held, i)));
+    json_decref(operation->held);
+    json_decref(operation->draft);
+    json_decref(operation->arguments);
+    free(operation);
+    call->done(call);
+}
+
+static void advance(service_operation *operation, service_action *action, json_t *input) {
+    operation->next = NULL;
+    operation->is_task_optional = false;
+    grnn_status status = action(operation, input, &operation->call->error);
+    if (!operation->next)
+        end(operation, status);
+}
+
+static void on_task_done(worker_task *task, json_t *result) {
+    service_operation *operation = task->owner;
+    if (result || (operation->is_task_optional && task->error.status != GRNN_INTERRUPTED)) {
+        advance(operation, operation->next, result);
+        return;
+    }
+    operation->call->error = task->error;
+    end(operation, task->error.status);
+}
+
+service_operation *operation_create(service_state *service, service_call *call) {
+    service_operation *operation = malloc(sizeof *operation);
+    if (!operation) {
+        (void)API_FAIL_MEMORY(&call->error);
+        call->done(call);
+        return NULL;
+    }
+    *operation = (service_operation){.service = service,
+                                     .call = call,
+                                     .held = json_array(),
+                                     .task = {.owner = operation, .done = on_task_done}};
+    return operation;
+}
+
+void operation_begin(service_operation *operation, service_action *action, json_t *arguments) {
+    operation->arguments = arguments;
+    if (arguments && operation->held)
+        advance(operation, action, arguments);
+    else
+        end(operation, API_FAIL_MEMORY(&operation->call->error));
+}
+
+void service_start(service_state *service, service_call *call, service_action *action,
+                   json_t *arguments) {
+    service_operation *operation = operation_create(service, call);
+    if (operation)
+        operation_begin(operation, action, arguments);
+    else
+        json_decref(arguments);
+}
+
+grnn_status operation_run(service_operation *operation, worker_role role, json_t *request,
+                          service_action *next, grnn_error *error) {
+    operation->task.role = role;
+    operation->task.request = request;
+    GRNN_TRY(workers_submit(&operation->service->workers, &operation->task, error));
+    operation->next = next;
+    return GRNN_OK;
+}
+
+static grnn_status hold(service_operation *operation, const char *id, grnn_error *error) {
+    if (json_array_append_new(operation->held, json_string(id)) != 0)
+        return API_FAIL_MEMORY(error);
+    service_hold(operation->service, id);
+    return GRNN_OK;
+}
+
+grnn_status operation_use(service_operation *operation, const char *kind, const json_t *request,
+                          const char *param, json_t **item, grnn_error *error) {
+    const char *id = member_text(request, param);
+    if (!id)
+        return GRNN_FAIL_PARAM(error, param, "%s is required", param);
+    GRNN_AUTO_JSON json_t *found = NULL;
+    GRNN_TRY(item_get(operation->service->database, kind, id, param, &found, error));
+    if (item)
+        *item = json_incref(found);
+    return hold(operation, id, error);
+}
+
+grnn_status operation_draft(service_operation *operation, const char *kind, json_t *members,
+                            grnn_error *error) {
+    item_id id = item_new_id(kind);
+    operation->draft = json_pack("{ss}", "id", id.text);
+    if (json_object_update_new(operation->draft, members) != 0)
+        return API_FAIL_MEMORY(error);
+    GRNN_TRY(hold(operation, id.text, error));
+    return folder_create(id.text, error);
+}
+
+item_path operation_file(const service_operation *operation, const char *name) {
+    return folder_file(member_text(operation->draft, "id"), name);
+}
+
+static grnn_status store_draft(service_operation *operation, const char *id, grnn_error *error) {
+    sqlite3 *database = operation->service->database;
+    service_call *call = operation->call;
+    GRNN_TRY(item_put(database, operation->draft, error));
+    if (call->key)
+        GRNN_TRY(key_remember(database, call->key, call->fingerprint, id, NULL, error));
+    if (operation->on_commit)
+        GRNN_TRY(operation->on_commit(operation, operation->draft, error));
+    return GRNN_OK;
+}
+
+grnn_status operation_commit(service_operation *operation, json_t *result, grnn_error *error) {
+    sqlite3 *database = operation->service->database;
+    json_t *item = operation->draft;
+    if ((result && json_object_update_missing(item, result) != 0) ||
+        json_object_set_new(item, "created_at", item_now()) != 0)
+        return API_FAIL_MEMORY(error);
+    const char *id = member_text(item, "id");
+    GRNN_TRY(folder_sync(id, error));
+    GRNN_TRY(database_run(database, NULL, error, "BEGIN"));
+    GRNN_TRY(database_end(database, store_draft(operation, id, error), error));
+    operation->is_committed = true;
+    residency_mark(operation->service, item);
+    return operation_answer(operation, json_incref(item), error);
+}
+
+grnn_status operation_answer(service_operation *operation, json_t *answer, grnn_error *error) {
+    operation->call->answer = answer;
+    return answer ? GRNN_OK : API_FAIL_MEMORY(error);
+}
+
+grnn_status operation_send_file(service_operation *operation, item_path path, grnn_error *error) {
+    operation->call->file = open(path.text, O_RDONLY | O_CLOEXEC);
+    return operation->call->file >= 0 ? GRNN_OK : GRNN_FAIL_ERRNO(error, "open a stored file");
+}

@@ -1,0 +1,120 @@
+// A sample is drawn by the sampler, scored by the helper, and only then stored.
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/operation.h"
+
+static void add_note(json_t *sample, json_t *note) {
+    json_array_append_new(json_object_get(sample, "notes"), note);
+}
+
+// Moves what a task reports into the sample: its time into `stats`, and its notes into `notes`.
+static void absorb(json_t *sample, json_t *result, const char *seconds) {
+    json_object_set(json_object_get(sample, "stats"), seconds, json_object_get(result, seconds));
+    json_array_extend(json_object_get(sample, "notes"), json_object_get(result, "notes"));
+    json_object_del(result, seconds);
+    json_object_del(result, "notes");
+    json_object_update(sample, result);
+}
+
+// Graphs that could not be scored are still worth keeping.
+static grnn_status commit_scored(service_operation *operation, json_t *result, grnn_error *error) {
+    if (result)
+        absorb(operation->draft, result, "scoring_seconds");
+    else
+        add_note(operation->draft, json_sprintf("not scored: %s", operation->task.error.message));
+    return operation_commit(operation, NULL, error);
+}
+
+static grnn_status score(service_operation *operation, grnn_error *error) {
+    json_t *request = operation->arguments, *split = json_object_get(request, "split");
+    const char *reference_id = member_text(request, "reference_dataset_id");
+    if (!split && !reference_id) {
+        add_note(operation->draft,
+                 json_sprintf("not scored: %s; give reference_dataset_id to score against another",
+                              member_text(operation->draft, "dataset_id")
+                                  ? "the model's dataset has been deleted"
+                                  : "an imported model has no dataset here"));
+        return operation_commit(operation, NULL, error);
+    }
+    const char *training_id = split ? member_text(operation->draft, "dataset_id") : NULL;
+    json_t *task = json_pack("{ss s{ss} so* so* sO* ss}", "task", "score", "graphs", "path",
+                             operation_file(operation, GRAPHS_FILE).text, "reference",
+                             service_scored_dataset(reference_id), "training",
+                             service_scored_dataset(training_id), "holdout", split, "kernel",
+                             member_text(request, "kernel"));
+    operation->is_task_optional = true;
+    return operation_run(operation, WORKER_HELPER, task, commit_scored, error);
+}
+
+static grnn_status take_sample(service_operation *operation, json_t *result, grnn_error *error) {
+    if (operation->task.role == WORKER_SAMPLER) // not so after a crash
+        residency_note(operation->service, result);
+    json_t *sample = operation->draft;
+    struct stat json;
+    if (member_flag(result, "has_json") &&
+        stat(operation_file(operation, GRAPHS_JSON_FILE).text, &json) == 0)
+        json_object_set_new(sample, "json_bytes", json_integer(json.st_size));
+    json_object_set(sample, "count", json_object_get(result, "graphs"));
+    json_object_del(result, "graphs");
+    json_object_del(result, "has_json");
+    json_object_del(result, "resident");
+    absorb(sample, result, "sampling_seconds");
+    if (member_flag(operation->arguments, "score"))
+        return score(operation, error);
+    return operation_commit(operation, NULL, error);
+}
+
+grnn_status service_check_sampling(service_operation *operation, json_t *request, json_t **model,
+                                   grnn_error *error) {
+    GRNN_TRY(operation_use(operation, "model", request, "model_id", model, error));
+    if (!member_text(request, "reference_dataset_id"))
+        return GRNN_OK;
+    return operation_use(operation, "dataset", request, "reference_dataset_id", NULL, error);
+}
+
+// Holds the model's dataset, if it still exists, and notes in `request` how training split it.
+static grnn_status use_training_set(service_operation *operation, json_t *request, json_t *model,
+                                    grnn_error *error) {
+    if (!member_flag(request, "score") || !member_text(model, "dataset_id"))
+        return GRNN_OK;
+    grnn_status status = operation_use(operation, "dataset", model, "dataset_id", NULL, error);
+    if (status != GRNN_OK)
+        return status == API_NOT_FOUND ? GRNN_OK : status;
+    json_t *split = json_pack("{sO sO}", "share", json_object_get(model, "holdout"), "seed",
+                              json_object_get(model, "seed"));
+    return json_object_set_new(request, "split", split) == 0 ? GRNN_OK : API_FAIL_MEMORY(error);
+}
+
+grnn_status service_sample(service_operation *operation, json_t *request, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *model = NULL;
+    GRNN_TRY(service_check_sampling(operation, request, &model, error));
+    GRNN_TRY(use_training_set(operation, request, model, error));
+    const char *model_id = member_text(model, "id");
+    json_t *options = json_object_get(request, "options");
+    json_t *members =
+        json_pack("{ss ss? ss? sO sO sn s{sn sn} s[] sn}", "model_id", model_id, "dataset_id",
+                  member_text(model, "dataset_id"), "reference_dataset_id",
+                  member_text(request, "reference_dataset_id"), "seed",
+                  json_object_get(options, "seed"), "options", options, "mmd", "stats",
+                  "sampling_seconds", "scoring_seconds", "notes", "json_bytes");
+    GRNN_TRY(operation_draft(operation, "sample", members, error));
+    json_t *task = json_pack("{ss ss ss ss sO so}", "task", "sample", "model",
+                             folder_file(model_id, MODEL_FILE).text, "output",
+                             operation_file(operation, GRAPHS_FILE).text, "json_output",
+                             operation_file(operation, GRAPHS_JSON_FILE).text, "options", options,
+                             "limits", service_task_limits(operation->service));
+    return operation_run(operation, WORKER_SAMPLER, task, take_sample, error);
+}
+
+int service_open_sample_json(const json_t *sample) {
+    int file =
+        open(folder_file(member_text(sample, "id"), GRAPHS_JSON_FILE).text, O_RDONLY | O_CLOEXEC);
+    // This copy is not synced, so a power cut may have shortened it.
+    if (file >= 0 && lseek(file, 0, SEEK_END) != member_integer(sample, "json_bytes")) {
+        close(file);
+        return -1;
+    }
+    return file;
+}

@@ -1,0 +1,65 @@
+#include "daemon/service.h"
+
+#include "daemon/store/keys.h"
+
+#define UPLOAD_FOLDER "upload_000000000000000000000000"
+
+void service_hold(service_state *service, const char *id) {
+    json_object_set_new(service->holds, id, json_integer(member_integer(service->holds, id) + 1));
+}
+
+void service_release(service_state *service, const char *id) {
+    json_t *count = json_object_get(service->holds, id);
+    if (json_integer_value(count) > 1) {
+        json_integer_set(count, json_integer_value(count) - 1);
+        return;
+    }
+    json_object_del(service->holds, id);
+    if (folder_collect(service->database, id) && item_is_kind(id, "model"))
+        residency_forget(service, id);
+}
+
+json_t *service_task_limits(const service_state *service) {
+    return json_pack("{sI sI}", "edges", (json_int_t)service->config->max_edges, "unpacked_bytes",
+                     (json_int_t)service->config->max_unpacked_bytes);
+}
+
+grnn_status service_spool(service_state *service, grnn_output *upload, grnn_error *error) {
+    (void)service;
+    GRNN_TRY(folder_create(UPLOAD_FOLDER, error));
+    return grnn_output_open(upload, folder_file(UPLOAD_FOLDER, "body").text, error);
+}
+
+grnn_status service_recall(service_state *service, const char *key, const char *fingerprint,
+                           json_t **answer, grnn_error *error) {
+    GRNN_TRY(key_recall(service->database, key, fingerprint, answer, error));
+    residency_mark(service, *answer);
+    return GRNN_OK;
+}
+
+bool service_is_ready(const service_state *service) {
+    return service->residency.is_ready && !service->workers.on_stopped;
+}
+
+json_t *service_describe(const service_state *service) {
+    json_t *system = json_pack("{ss}", "version", GRNN_VERSION);
+    json_object_update(system, service->residency.system);
+    json_object_set_new(system, "limits", config_limits(service->config));
+    return system;
+}
+
+grnn_status service_count(service_state *service, json_t **counts, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *rows = NULL;
+    GRNN_TRY(database_run(
+        service->database, &rows, error,
+        "SELECT json_object("
+        "  'items', (SELECT json_group_object(kind, n) "
+        "            FROM (SELECT kind, count(*) AS n FROM items GROUP BY kind)),"
+        "  'jobs', (SELECT json_group_object(status, n) FROM (SELECT status, count(*) AS n "
+        "           FROM items WHERE status IS NOT NULL GROUP BY status)))"));
+    *counts = json_incref(json_array_get(rows, 0));
+    json_object_set_new(*counts, "worker_crashes", json_integer(service->workers.crashes));
+    json_object_set(*counts, "resident_bytes",
+                    json_object_get(service->residency.system, "resident_bytes"));
+    return GRNN_OK;
+}

@@ -1,0 +1,98 @@
+#include "daemon/store/database.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "api/json.h"
+#include "base/options.h"
+
+// The files of migrations/ in order. `user_version` counts those that have been applied.
+extern const char *const database_migrations[];
+
+static grnn_status fail(sqlite3 *database, grnn_error *error) {
+    grnn_status status = sqlite3_errcode(database) == SQLITE_FULL ? GRNN_NO_SPACE : GRNN_IO;
+    return GRNN_FAIL(error, status, "cannot use the database: %s", sqlite3_errmsg(database));
+}
+
+static grnn_status read_rows(sqlite3_stmt *statement, json_t *rows, grnn_error *error) {
+    int outcome;
+    while ((outcome = sqlite3_step(statement)) == SQLITE_ROW) {
+        const char *text = (const char *)sqlite3_column_text(statement, 0);
+        if (json_array_append_new(rows, json_loads(text, JSON_DECODE_ANY, NULL)) != 0)
+            return GRNN_FAIL(error, GRNN_IO, "cannot read a row of the database");
+    }
+    return outcome == SQLITE_DONE ? GRNN_OK : fail(sqlite3_db_handle(statement), error);
+}
+
+grnn_status database_run(sqlite3 *database, json_t **rows, grnn_error *error, const char *sql,
+                         ...) {
+    sqlite3_stmt *statement;
+    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK)
+        return fail(database, error);
+    va_list parameters;
+    va_start(parameters, sql);
+    for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++)
+        sqlite3_bind_text(statement, i, va_arg(parameters, const char *), -1, SQLITE_STATIC);
+    va_end(parameters);
+    GRNN_AUTO_JSON json_t *found = json_array();
+    grnn_status status = read_rows(statement, found, error);
+    sqlite3_finalize(statement);
+    if (status == GRNN_OK && rows)
+        *rows = json_incref(found);
+    return status;
+}
+
+static grnn_status run_script(sqlite3 *database, const char *sql, grnn_error *error) {
+    if (sqlite3_exec(database, sql, NULL, NULL, NULL) != SQLITE_OK)
+        return fail(database, error);
+    return GRNN_OK;
+}
+
+grnn_status database_end(sqlite3 *database, grnn_status status, grnn_error *error) {
+    if (status == GRNN_OK)
+        status = run_script(database, "COMMIT", error);
+    if (status != GRNN_OK) // some errors have rolled back already
+        sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
+    return status;
+}
+
+static grnn_status migrate_from(sqlite3 *database, int version, grnn_error *error) {
+    char begin[64];
+    snprintf(begin, sizeof begin, "BEGIN; PRAGMA user_version = %d", version + 1);
+    GRNN_TRY(run_script(database, begin, error));
+    return database_end(database, run_script(database, database_migrations[version], error), error);
+}
+
+static grnn_status check(sqlite3 *database, int newest, int *version, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *rows = NULL;
+    GRNN_TRY(database_run(database, &rows, error,
+                          "SELECT json_object('version', user_version, 'health', quick_check) "
+                          "FROM pragma_user_version, pragma_quick_check LIMIT 1"));
+    json_t *row = json_array_get(rows, 0);
+    *version = (int)member_integer(row, "version");
+    if (*version > newest)
+        return GRNN_FAIL(error, GRNN_CORRUPT,
+                         "the database is from a newer graphrnnd: its schema is version %d, and "
+                         "this one knows up to %d",
+                         *version, newest);
+    if (*version < 0 || !member_is(row, "health", "ok"))
+        return GRNN_FAIL(error, GRNN_CORRUPT, "the database is damaged; restore a backup");
+    return GRNN_OK;
+}
+
+grnn_status database_open(sqlite3 **database, const char *path, grnn_error *error) {
+    if (sqlite3_open(path, database) != SQLITE_OK)
+        return fail(*database, error);
+    int version, newest = 0;
+    while (database_migrations[newest])
+        newest++;
+    GRNN_TRY(check(*database, newest, &version, error));
+    GRNN_TRY(run_script(*database,
+                        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                        "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8388608",
+                        error));
+    for (; version < newest; version++)
+        GRNN_TRY(migrate_from(*database, version, error));
+    return GRNN_OK;
+}

@@ -1,0 +1,18 @@
+// The only connection to SQLite. A write is durable when its call, or its transaction, returns.
+#pragma once
+
+#include <jansson.h>
+#include <sqlite3.h>
+
+#include "base/error.h"
+
+// Opens or creates the file and brings its schema up to date. A damaged file, or one from a newer
+// version, is refused and left as it is. Close with sqlite3_close, also after a failure.
+grnn_status database_open(sqlite3 **database, const char *path, grnn_error *error);
+
+// Runs one statement, whose parameters follow as strings or NULL. A result has one column, of JSON;
+// `rows`, unless it is NULL, receives a new array of those values.
+grnn_status database_run(sqlite3 *database, json_t **rows, grnn_error *error, const char *sql, ...);
+
+// Ends the transaction that "BEGIN" started: commits if `status` is GRNN_OK, else rolls back.
+grnn_status database_end(sqlite3 *database, grnn_status status, grnn_error *error);

@@ -1,0 +1,104 @@
+#include "daemon/store/folders.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "daemon/store/items.h"
+
+static const char *const kinds[] = {"dataset", "job", "model", "sample", "upload", "export"};
+
+static item_path parent_of(const char *id) {
+    item_path path;
+    snprintf(path.text, sizeof path.text, "%.*ss", (int)strcspn(id, "_"), id);
+    return path;
+}
+
+static item_path folder_of(const char *id) {
+    item_path path;
+    snprintf(path.text, sizeof path.text, "%.16s/%.40s", parent_of(id).text, id);
+    return path;
+}
+
+item_path folder_file(const char *id, const char *name) {
+    item_path path;
+    snprintf(path.text, sizeof path.text, "%.60s/%.32s", folder_of(id).text, name);
+    return path;
+}
+
+grnn_status folder_create(const char *id, grnn_error *error) {
+    if (mkdir(parent_of(id).text, 0700) == 0)
+        GRNN_TRY(grnn_sync_folder_of(parent_of(id).text, error));
+    if (mkdir(folder_of(id).text, 0700) != 0 && errno != EEXIST)
+        return GRNN_FAIL_ERRNO(error, "create a folder");
+    return GRNN_OK;
+}
+
+grnn_status folder_sync(const char *id, grnn_error *error) {
+    return grnn_sync_folder_of(folder_of(id).text, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    remove(path); // what cannot go now is swept at the next start
+    return 0;
+}
+
+bool folder_collect(sqlite3 *database, const char *id) {
+    grnn_error error;
+    GRNN_AUTO_JSON json_t *rows = NULL;
+    grnn_status status = database_run(database, &rows, &error,
+                                      "SELECT 1 FROM items WHERE id = ? "
+                                      "AND (kind != 'job' OR status IN ('queued', 'running'))",
+                                      id);
+    if (status != GRNN_OK || json_array_size(rows) > 0)
+        return false;
+    nftw(folder_of(id).text, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    return true;
+}
+
+// The id of an item's folder, or NULL for any other path: the user's own files are never touched.
+static const char *id_in(const char *path) {
+    const char *name = strchr(path, '/') + 1;
+    for (int i = 0; i < GRNN_COUNT(kinds); i++)
+        if (item_is_kind(name, kinds[i]) && strcmp(folder_of(name).text, path) == 0)
+            return name;
+    return NULL;
+}
+
+bool folders_exist(void) {
+    glob_t found = {0};
+    glob("*s/*_*", GLOB_NOSORT, NULL, &found);
+    bool exists = false;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        exists |= id_in(found.gl_pathv[i]) != NULL;
+    globfree(&found);
+    return exists;
+}
+
+static void remove_matches(const char *pattern) {
+    glob_t found = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        unlink(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+void folders_sweep(sqlite3 *database) {
+    glob_t found = {0};
+    glob("*s/*_*", GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *id = id_in(found.gl_pathv[i]);
+        if (id && !folder_collect(database, id))
+            remove_matches(folder_file(id, "*.tmp-*").text);
+    }
+    globfree(&found);
+    remove_matches("admin.token.tmp-*");
+}

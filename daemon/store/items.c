@@ -1,0 +1,77 @@
+#include "daemon/store/items.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "api/errors.h"
+#include "api/json.h"
+#include "base/memory.h"
+#include "base/options.h"
+
+item_id item_new_id(const char *kind) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t noise = now.tv_nsec;
+    (void)!getrandom(&noise, sizeof noise, 0); // an id is no secret
+    item_id id;
+    snprintf(id.text, sizeof id.text, "%s_%014jx%010jx", kind,
+             (uintmax_t)now.tv_sec * 1000000 + now.tv_nsec / 1000, (uintmax_t)(noise >> 24));
+    return id;
+}
+
+bool item_is_kind(const char *id, const char *kind) {
+    size_t length = strlen(kind);
+    if (strncmp(id, kind, length) != 0 || id[length] != '_')
+        return false;
+    const char *digits = id + length + 1;
+    return strspn(digits, "0123456789abcdef") == 24 && digits[24] == '\0';
+}
+
+json_t *item_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct tm parts;
+    char text[32];
+    strftime(text, sizeof text, "%FT%T", gmtime_r(&now.tv_sec, &parts));
+    return json_sprintf("%s.%03ldZ", text, now.tv_nsec / 1000000);
+}
+
+static grnn_status find(sqlite3 *database, const char *id, json_t **item, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *rows = NULL;
+    GRNN_TRY(database_run(database, &rows, error, "SELECT document FROM items WHERE id = ?", id));
+    *item = json_incref(json_array_get(rows, 0));
+    return GRNN_OK;
+}
+
+grnn_status item_get(sqlite3 *database, const char *kind, const char *id, const char *param,
+                     json_t **item, grnn_error *error) {
+    *item = NULL;
+    if (item_is_kind(id, kind))
+        GRNN_TRY(find(database, id, item, error));
+    if (!*item)
+        return API_FAIL(error, API_NOT_FOUND, param, "there is no %s \"%.64s\"", kind, id);
+    return GRNN_OK;
+}
+
+grnn_status item_put(sqlite3 *database, const json_t *item, grnn_error *error) {
+    GRNN_AUTO_FREE char *document = json_dumps(item, JSON_COMPACT);
+    if (!document)
+        return API_FAIL_MEMORY(error);
+    return database_run(database, NULL, error,
+                        "INSERT INTO items (id, document) VALUES (?1, ?2) "
+                        "ON CONFLICT (id) DO UPDATE SET document = ?2",
+                        member_text(item, "id"), document);
+}
+
+grnn_status item_update(sqlite3 *database, const char *id, json_t *changes, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *taken = changes;
+    GRNN_AUTO_JSON json_t *item = NULL;
+    GRNN_TRY(find(database, id, &item, error));
+    if (!item)
+        return GRNN_OK;
+    if (json_object_update(item, taken) != 0)
+        return API_FAIL_MEMORY(error);
+    return item_put(database, item, error);
+}

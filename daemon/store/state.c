@@ -1,0 +1,125 @@
+#include "daemon/store/state.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "daemon/store/folders.h"
+
+#define DATABASE_FILE "graphrnnd.db"
+#define TOKEN_FILE "admin.token"
+#define RESERVE_FILE "reserve"
+
+enum {
+    TOKEN_BYTES = 32,
+    LEAST_TOKEN_LENGTH = 16,
+    RESERVE_BYTES = 2 << 20,
+};
+
+static bool is_empty(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    int entries = 0;
+    while (readdir(folder))
+        entries++;
+    closedir(folder);
+    return entries <= 2;
+}
+
+static grnn_status enter(state_directory *state, const char *path, grnn_error *error) {
+    grnn_text parent;
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
+        mkdir(parent, 0700);
+    }
+    if (mkdir(path, 0700) != 0 && errno != EEXIST)
+        return GRNN_FAIL_ERRNO(error, "create the directory");
+    state->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (state->lock < 0 || fchdir(state->lock) != 0)
+        return GRNN_FAIL_ERRNO(error, "open the directory");
+    if (flock(state->lock, LOCK_EX | LOCK_NB) != 0)
+        return errno == EWOULDBLOCK
+                   ? GRNN_FAIL(error, GRNN_IO, "the directory is in use by another graphrnnd")
+                   : GRNN_FAIL_ERRNO(error, "lock the directory");
+    // A directory that holds other things keeps its mode; the umask keeps our part of it private.
+    if (is_empty("."))
+        fchmod(state->lock, 0700);
+    return GRNN_OK;
+}
+
+static grnn_status create_token(grnn_error *error) {
+    unsigned char secret[TOKEN_BYTES];
+    if (getrandom(secret, sizeof secret, 0) != sizeof secret)
+        return GRNN_FAIL_ERRNO(error, "draw a token");
+    GRNN_AUTO(grnn_output) output = {0};
+    GRNN_TRY(grnn_output_open(&output, TOKEN_FILE, error));
+    for (int i = 0; i < TOKEN_BYTES; i++)
+        fprintf(output.stream, "%02x", secret[i]);
+    fputc('\n', output.stream);
+    return grnn_output_commit(&output, true, error);
+}
+
+static grnn_status read_token(state_directory *state, grnn_error *error) {
+    if (access(TOKEN_FILE, F_OK) != 0)
+        GRNN_TRY(create_token(error));
+    FILE *file = fopen(TOKEN_FILE, "re");
+    if (!file)
+        return GRNN_FAIL_ERRNO(error, "read " TOKEN_FILE);
+    bool is_read = fscanf(file, "%255s", state->token) == 1;
+    fclose(file);
+    if (!is_read || strlen(state->token) < LEAST_TOKEN_LENGTH)
+        return GRNN_FAIL(error, GRNN_CORRUPT,
+                         TOKEN_FILE " is shorter than %d characters; remove it to get a new one",
+                         LEAST_TOKEN_LENGTH);
+    return GRNN_OK;
+}
+
+static grnn_status open_database(state_directory *state, grnn_error *error) {
+    // With an empty database, the sweep would take every stored file for an orphan.
+    struct stat file;
+    if ((stat(DATABASE_FILE, &file) != 0 || file.st_size == 0) && folders_exist())
+        return GRNN_FAIL(error, GRNN_CORRUPT,
+                         "there are stored files but no database; restore " DATABASE_FILE);
+    grnn_status status = database_open(&state->database, DATABASE_FILE, error);
+    if (status == GRNN_OK) {
+        folders_sweep(state->database);
+        state_restore_reserve();
+    }
+    return status;
+}
+
+grnn_status state_open(state_directory *state, const char *path, grnn_error *error) {
+    umask(0077);
+    if (enter(state, path, error) != GRNN_OK || open_database(state, error) != GRNN_OK ||
+        read_token(state, error) != GRNN_OK)
+        return GRNN_FAIL(error, GRNN_IO, "%s: %s", path, error->message);
+    return GRNN_OK;
+}
+
+void state_close(state_directory *state) {
+    sqlite3_close(state->database);
+    if (state->lock > 0)
+        close(state->lock);
+}
+
+bool state_spend_reserve(grnn_status status) {
+    return status == GRNN_NO_SPACE && unlink(RESERVE_FILE) == 0;
+}
+
+void state_restore_reserve(void) {
+    int file = open(RESERVE_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return;
+    if (posix_fallocate(file, 0, RESERVE_BYTES) != 0)
+        unlink(RESERVE_FILE);
+    close(file);
+}

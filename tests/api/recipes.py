@@ -1,0 +1,46 @@
+"""Small datasets, models and jobs that the API tests start from."""
+
+import os
+import signal
+
+from harness import wait_until
+
+BASELINE = {"architecture": "erdos-renyi"}
+NETWORK = {"architecture": "graphrnn", "batch_size": 2, "seed": 5}
+ENDLESS = {**NETWORK, "updates": 10**9}
+
+
+def make_grids(daemon, seed=1):
+    fields = {"family": "grid", "count": 12, "min_side": 3, "max_side": 5, "seed": seed}
+    return daemon.post("/v1/datasets/generate", **fields)["id"]
+
+
+def make_model(daemon):
+    return daemon.train(make_grids(daemon), **BASELINE)["model_id"]
+
+
+def queue(daemon, dataset, **fields):
+    return daemon.post("/v1/jobs", dataset_id=dataset, **fields)["id"]
+
+
+def start_training(daemon, dataset, **fields):
+    """Returns the job's id once its worker has reported."""
+    job = queue(daemon, dataset, **fields)
+    wait_until(lambda: daemon.get(f"/v1/jobs/{job}")["last_progress"], "progress")
+    return job
+
+
+def signal_worker(daemon, last_argument, how=signal.SIGKILL):
+    """Signals the oldest worker whose command ends so, and returns its pid."""
+
+    def find():
+        commands = daemon.workers().items()
+        return next((pid for pid, line in commands if line.split()[-1:] == [last_argument]), None)
+
+    pid = wait_until(find, "a worker")
+    os.kill(pid, how)
+    return pid
+
+
+def stored_files(daemon):
+    return sorted(daemon.state.glob("*/*/*"))

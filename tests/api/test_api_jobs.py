@@ -1,0 +1,115 @@
+"""The queue, events, cancelling, and idempotency keys."""
+
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+from recipes import BASELINE, ENDLESS, NETWORK, make_grids, make_model, queue, start_training
+
+
+def test_a_dry_run_estimates_and_queues_nothing(daemon):
+    fields = {"dataset_id": make_grids(daemon), **NETWORK, "dry_run": True}
+    estimate = daemon.request("POST", "/v1/jobs", fields).expect(200)
+    assert estimate["memory_bytes"] > 0 and estimate["seconds"] > 0
+    assert daemon.get("/v1/jobs")["data"] == []
+
+
+def test_a_job_that_too_large_is_refused_with_its_estimate(daemon):
+    fields = {"dataset_id": make_grids(daemon), **NETWORK, "memory_limit_bytes": 1000}
+    error = daemon.request("POST", "/v1/jobs", fields).error(413)
+    assert (error["code"], error["param"]) == ("too_large", "memory_limit_bytes")
+    assert re.search(r"estimated \d+ bytes", error["message"])
+    assert daemon.get("/v1/jobs")["data"] == []
+
+
+def test_jobs_wait_their_turn_and_cancel_in_every_state(start_daemon):
+    daemon = start_daemon(max_queued_jobs=2)
+    dataset = make_grids(daemon)
+    running = start_training(daemon, dataset, **ENDLESS)
+    dropped, kept = (queue(daemon, dataset, **BASELINE) for _ in range(2))
+    full = daemon.request("POST", "/v1/jobs", {"dataset_id": dataset, **BASELINE})
+    assert full.error(429)["code"] == "queue_full" and int(full.headers["Retry-After"]) > 0
+    assert daemon.get(f"/v1/jobs/{kept}?wait=0.05")["status"] == "queued"
+    for path in (f"datasets/{dataset}", f"datasets/{dataset}?cascade=true", f"jobs/{kept}"):
+        assert daemon.request("DELETE", f"/v1/{path}").error(409)["code"] == "conflict"
+
+    for job in (dropped, running, running):
+        assert daemon.post(f"/v1/jobs/{job}/cancel")["status"] == "cancelled"
+    assert daemon.wait(kept)["status"] == "succeeded"
+    assert daemon.post(f"/v1/jobs/{kept}/cancel")["status"] == "succeeded"
+    assert [model["job_id"] for model in daemon.get("/v1/models")["data"]] == [kept]
+    daemon.delete(f"/v1/jobs/{running}")
+
+
+def test_a_cancel_that_races_completion_gives_one_final_state(daemon):
+    dataset = make_grids(daemon)
+    for attempt in range(12):
+        job = queue(daemon, dataset, **BASELINE)
+        daemon.get(f"/v1/jobs/{job}?wait={attempt * 0.003}")
+        final = daemon.post(f"/v1/jobs/{job}/cancel")["status"]
+        statuses = [data["status"] for _, kind, data in daemon.events(job) if kind == "status"]
+        assert [status for status in statuses if status not in ("queued", "running")] == [final]
+    succeeded = [job for job in daemon.get("/v1/jobs")["data"] if job["status"] == "succeeded"]
+    assert len(daemon.get("/v1/models")["data"]) == len(succeeded)
+
+
+def test_events_arrive_live_and_resume_where_they_stopped(daemon):
+    job = queue(daemon, make_grids(daemon), **ENDLESS)
+    events = []
+    for event in daemon.events(job):
+        events.append(event)
+        if event[1] == "progress":
+            daemon.post(f"/v1/jobs/{job}/cancel")
+    assert [number for number, _, _ in events] == list(range(1, len(events) + 1))
+    statuses = [data["status"] for _, kind, data in events if kind == "status"]
+    assert statuses == ["queued", "running", "cancelled"]
+    assert "loss" in events[2][2]
+    assert list(daemon.events(job, after=2)) == events[2:]
+
+
+def test_a_diverged_job_fails_and_says_so(daemon):
+    job = daemon.wait(queue(daemon, make_grids(daemon), **NETWORK, updates=50, learning_rate=1e30))
+    assert (job["status"], job["error"]["code"]) == ("failed", "diverged")
+
+
+def test_sampling_goes_on_while_a_job_trains(daemon):
+    model = make_model(daemon)
+    job = start_training(daemon, make_grids(daemon), **ENDLESS)
+    assert daemon.sample(model)["mmd"]
+    assert daemon.get(f"/v1/jobs/{job}")["status"] == "running"
+
+
+def test_a_key_makes_one_job_across_a_restart(daemon):
+    fields, key = {"dataset_id": make_grids(daemon), **BASELINE}, {"Idempotency-Key": "once"}
+    first = daemon.request("POST", "/v1/jobs", fields, key).expect(202)
+    daemon.stop(signal.SIGKILL)
+    daemon.start()
+    again = daemon.request("POST", "/v1/jobs", dict(reversed(fields.items())), key).expect(202)
+    assert (again["id"], again["seed"]) == (first["id"], first["seed"])
+    assert daemon.request("POST", "/v1/jobs", {**fields, "seed": 1}, key).error(409)
+    assert len(daemon.get("/v1/jobs")["data"]) == 1
+
+
+def test_a_key_covers_uploads_samples_and_comparisons(daemon):
+    dataset, model = make_grids(daemon), make_model(daemon)
+    pair = {"dataset_id": dataset, "reference_dataset_id": dataset}
+    for path, body, other in [
+        ("/v1/datasets?name=a.txt", b"1 2\n", b"1 3\n"),
+        (f"/v1/models/{model}/samples", {"count": 2}, {"count": 3}),
+        ("/v1/comparisons", pair, {**pair, "kernel": "rbf"}),
+    ]:
+        key = {"Idempotency-Key": path}
+        first, again = (daemon.request("POST", path, body, key) for _ in range(2))
+        assert again.expect(first.status) == first.expect(200, 201)
+        assert again.headers["Idempotent-Replayed"] == "true"
+        assert daemon.request("POST", path, other, key).error(409)["param"] == "Idempotency-Key"
+
+
+def test_simultaneous_requests_with_one_key_make_one_item(daemon):
+    def generate(_):
+        key = {"Idempotency-Key": "race"}
+        return daemon.request("POST", "/v1/datasets/generate", {"family": "grid"}, key).status
+
+    with ThreadPoolExecutor(8) as pool:
+        assert {201} <= set(pool.map(generate, range(8))) <= {201, 409}
+    assert len(daemon.get("/v1/datasets")["data"]) == 1
