@@ -53,7 +53,7 @@ static int64_t pool_bytes(cuda_context *gpu, cudaMemPoolAttr attribute) {
     return (int64_t)bytes;
 }
 
-// In bytes, less what this context must leave to the sampler.
+// In bytes, less what is left to the sampler.
 struct memory_room {
     int64_t now, at_best;
 };
@@ -64,13 +64,14 @@ static memory_room measure_room(cuda_context *gpu) {
     if (!enter(gpu) || !check(gpu, cudaMemGetInfo(&free_bytes, &total_bytes)))
         return {INT64_MAX, INT64_MAX};
     int64_t total = (int64_t)total_bytes, budget = gpu->settings.resident_bytes;
-    int64_t kept = gpu->settings.is_sampler ? 0 : REQUEST_BYTES + (budget ? budget : total / 4);
+    int64_t kept = REQUEST_BYTES + (budget ? budget : total / 4);
     return {(int64_t)free_bytes + pool_bytes(gpu, cudaMemPoolAttrReservedMemCurrent) -
                 pool_bytes(gpu, cudaMemPoolAttrUsedMemCurrent) - kept,
             total - GRNN_MIN(DRIVER_BYTES, total / 4) - kept};
 }
 
-// Not what is free now: a job is planned while others run, and its plan must not depend on them.
+// What a job may plan on, in any worker. Not what is free now: a job is planned while others run,
+// and its plan must not depend on them.
 int64_t cuda_available_bytes(grnn_backend *backend) {
     int64_t bytes = measure_room(context_of(backend)).at_best;
     return GRNN_MAX(bytes, 0);

@@ -8,8 +8,9 @@
 
 typedef struct {
     int gpu;
-    // The sampler's streams have priority and may use all memory. Any other context leaves room for
-    // the sampler's requests and for `resident_bytes` of its models; 0 is a quarter of the device.
+    // Room is kept for the sampler's requests and for `resident_bytes` of its models, where 0 is a
+    // quarter of the device. No context counts it as available, and only the sampler's can take it.
+    // Their streams also have priority.
     bool is_sampler;
     int64_t resident_bytes;
 } grnn_cuda_settings;

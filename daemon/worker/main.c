@@ -29,7 +29,7 @@ static const grnn_option setting_table[] = {
     {OPTION(gpu, INTEGER), .maximum = 1023, .help = "Which GPU."},
     {OPTION(threads, INTEGER), .maximum = 1024, .help = "Threads to compute on; 0 is one a core."},
     {OPTION(resident_bytes, INTEGER), .maximum = GRNN_MAX_SEED,
-     .help = "The budget for loaded models; 0 is a quarter of the device's memory."},
+     .help = "The budget for loaded models; 0 is a quarter of the available memory."},
     {OPTION(parent, INTEGER), .maximum = INT32_MAX, .help = "Die with this process."},
     {0},
 };

@@ -21,7 +21,7 @@ typedef struct worker_resident {
 
 typedef struct {
     pthread_mutex_t lock;
-    int64_t budget_bytes;    // 0 until first use for a quarter of the device's memory
+    int64_t budget_bytes;    // 0 until first use for a quarter of the available memory
     worker_resident *newest; // a list by last use
 } worker_residents;
 

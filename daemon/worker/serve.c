@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "worker.h"
@@ -19,9 +18,7 @@ static void *run_lane(void *process) {
     size_t capacity = 0;
     while (getline(&line, &capacity, stdin) > 0) {
         GRNN_AUTO_JSON json_t *request = json_loads(line, JSON_REJECT_DUPLICATES, NULL);
-        // A fault poisons a GPU for the whole process, which only a new process can use again.
-        if (worker_run(process, &lane, request) == GRNN_DEVICE && lane.backends[GRNN_DEVICE_CUDA])
-            _exit(EXIT_FAILURE);
+        worker_run(process, &lane, request);
     }
     return NULL;
 }

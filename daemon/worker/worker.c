@@ -1,7 +1,10 @@
 #include "worker.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -33,6 +36,11 @@ grnn_status worker_run(worker *process, worker_lane *lane, json_t *request) {
     worker_task task = {process, lane, process->pool, request, result};
     grnn_error error;
     grnn_status status = dispatch(&task, &error);
+    // A fault poisons a GPU for the whole process, which only a new process can use again. No other
+    // lane answers after this one, so their tasks can be tried again there.
+    bool has_faulted = status == GRNN_DEVICE && lane->backends[GRNN_DEVICE_CUDA];
+    if (has_faulted)
+        flockfile(stdout);
     if (status == GRNN_OK)
         task_emit(&task, "result", json_incref(result));
     else
@@ -40,6 +48,8 @@ grnn_status worker_run(worker *process, worker_lane *lane, json_t *request) {
                   json_pack("{ss ss ss? so*}", "code", grnn_status_name(status), "message",
                             error.message, "param", error.param[0] ? error.param : NULL, "line",
                             error.line ? json_integer(error.line) : NULL));
+    if (has_faulted)
+        _exit(EXIT_FAILURE);
     return status;
 }
 

@@ -64,7 +64,8 @@ static void test_a_lack_of_memory_is_no_fault(grnn_backend *backend) {
 }
 
 static void test_training_leaves_room_for_the_sampler(grnn_backend *sampler) {
-    int64_t budget = sampler->table->available_bytes(sampler) / 4 * 3;
+    // More than half the device, so that the rest cannot hold as much again.
+    int64_t budget = sampler->table->available_bytes(sampler) / 3 * 4;
     grnn_backend *trainer = open_backend((grnn_cuda_settings){.resident_bytes = budget});
     void *memory;
     CHECK(trainer->table->available_bytes(trainer) < budget);
