@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Measures a real daemon over HTTP, and prints the tables of docs/benchmarks.md.
+
+    bench.py DATA [TABLE ...] [--device cuda] [--python PYTHON]
+
+DATA is the folder with data/ and tools/, and PYTHON has PyTorch, SciPy and networkx for the peers
+in tools/. Every ratio comes from one run: start it on an idle machine. The exit status is 1 if a
+figure misses its bar.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import bench_speed  # noqa: E402
+from bench_rig import Rig, Table  # noqa: E402
+from harness import Daemon  # noqa: E402
+
+TABLES: dict[str, Callable[[Rig], Table]] = {
+    "dense-speed": bench_speed.dense_speed,
+    "dense-memory": bench_speed.dense_memory,
+    "scoring": bench_speed.scoring,
+    "latency": bench_speed.latency,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--python", default=sys.executable)
+    parser.add_argument("--only", help="a comma-separated list of the datasets to run")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.tables) - set(TABLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+
+    misses = 0
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with Daemon(folder, device=arguments.device) as daemon:
+            only = arguments.only.split(",") if arguments.only else None
+            rig = Rig(daemon, folder, arguments.data, arguments.device, arguments.python, only)
+            print(f"On {daemon.get('/v1/system')['device_name']}")
+            for table in arguments.tables or TABLES:
+                print(f"\n### {table}\n")
+                misses += TABLES[table](rig).misses
+    print(f"\n{misses} figure(s) missed a bar")
+    return int(misses > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
