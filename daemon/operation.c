@@ -40,6 +40,8 @@ static void advance(service_operation *operation, service_action *action, json_t
 
 static void on_task_done(worker_task *task, json_t *result) {
     service_operation *operation = task->owner;
+    if (task->crashes && operation->draft)
+        folder_tidy(member_text(operation->draft, "id"));
     if (result || (operation->is_task_optional && task->error.status != GRNN_INTERRUPTED)) {
         advance(operation, operation->next, result);
         return;

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "daemon/operation.h"
 
 static void add_note(json_t *sample, json_t *note) {
@@ -57,9 +58,10 @@ static grnn_status take_sample(service_operation *operation, json_t *result, grn
         stat(operation_file(operation, GRAPHS_JSON_FILE).text, &json) == 0)
         json_object_set_new(sample, "json_bytes", json_integer(json.st_size));
     json_object_set(sample, "count", json_object_get(result, "graphs"));
-    json_object_del(result, "graphs");
-    json_object_del(result, "has_json");
-    json_object_del(result, "resident");
+    const char *const dropped[] = {"graphs", "has_json", "resident", "resident_bytes",
+                                   "resident_budget_bytes"};
+    for (int i = 0; i < GRNN_COUNT(dropped); i++)
+        json_object_del(result, dropped[i]);
     absorb(sample, result, "sampling_seconds");
     if (member_flag(operation->arguments, "score"))
         return score(operation, error);

@@ -81,10 +81,12 @@ static grnn_status record_failure(job_slot *slot, grnn_error *error) {
     if (service->workers.on_stopped)
         return change_job(service, slot->job.text, json_pack("{ss}", "status", "queued"), error);
     log_line("%s failed: %s", slot->job.text, slot->call.error.message);
-    return end_job(
-        service, slot->job.text,
-        json_pack("{ss so}", "status", "failed", "error", api_error_to_json(&slot->call.error)),
-        error);
+    json_t *changes =
+        json_pack("{ss so}", "status", "failed", "error", api_error_to_json(&slot->call.error));
+    if (slot->call.error.status == API_WORKER_FAILED)
+        json_object_set_new(changes, "retries",
+                            json_integer(slot->retries + service->config->worker_retries));
+    return end_job(service, slot->job.text, changes, error);
 }
 
 // The slot stays taken until its job's end has been stored.

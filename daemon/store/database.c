@@ -1,5 +1,6 @@
 #include "daemon/store/database.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -10,7 +11,10 @@
 extern const char *const database_migrations[];
 
 static grnn_status fail(sqlite3 *database, grnn_error *error) {
-    grnn_status status = sqlite3_errcode(database) == SQLITE_FULL ? GRNN_NO_SPACE : GRNN_IO;
+    int code = sqlite3_errcode(database), cause = sqlite3_system_errno(database);
+    bool is_full =
+        code == SQLITE_FULL || (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT));
+    grnn_status status = is_full ? GRNN_NO_SPACE : GRNN_IO;
     return GRNN_FAIL(error, status, "cannot use the database: %s", sqlite3_errmsg(database));
 }
 

@@ -91,13 +91,17 @@ static void remove_matches(const char *pattern) {
     globfree(&found);
 }
 
+void folder_tidy(const char *id) {
+    remove_matches(folder_file(id, "*.tmp-*").text);
+}
+
 void folders_sweep(sqlite3 *database) {
     glob_t found = {0};
     glob("*s/*_*", GLOB_NOSORT, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *id = id_in(found.gl_pathv[i]);
         if (id && !folder_collect(database, id))
-            remove_matches(folder_file(id, "*.tmp-*").text);
+            folder_tidy(id);
     }
     globfree(&found);
     remove_matches("admin.token.tmp-*");

@@ -23,7 +23,10 @@ grnn_status folder_sync(const char *id, grnn_error *error);
 // whether it is gone.
 bool folder_collect(sqlite3 *database, const char *id);
 
+// Removes what an interrupted write left in the folder. Nobody may be writing there.
+void folder_tidy(const char *id);
+
 bool folders_exist(void);
 
-// At start: collects every folder, and removes what an interrupted write left behind.
+// At start: collects or tidies every folder.
 void folders_sweep(sqlite3 *database);

@@ -65,6 +65,7 @@ def test_a_trained_network_gives_scored_samples(daemon):
     assert sample["mmd"]["kernel"] == "graphrnn"
     assert all(name in sample["mmd"] and name in sample["mmd"]["floor"] for name in STATISTICS)
     assert set(sample["stats"]) == {"sampling_seconds", "scoring_seconds"}
+    assert not any("resident" in name for name in sample)
     assert daemon.get(f"/v1/samples/{sample['id']}") == sample
     assert "graphs" not in daemon.get("/v1/samples")["data"][0]
 
