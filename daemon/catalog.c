@@ -63,7 +63,7 @@ grnn_status service_delete(service_operation *operation, json_t *arguments, grnn
     GRNN_TRY(item_get(service->database, member_text(arguments, "kind"), id, "id", &item, error));
     GRNN_TRY(check_unused(service->database, id, error));
     grnn_status status = delete_rows(service->database, arguments, &ids, error);
-    if (state_spend_reserve(status))
+    while (state_spend_reserve(status))
         status = delete_rows(service->database, arguments, &ids, error);
     GRNN_TRY(status);
     for (size_t i = 0; i < json_array_size(ids); i++) {

@@ -40,7 +40,7 @@ static grnn_status end_job(service_state *service, const char *id, json_t *chang
     GRNN_AUTO_JSON json_t *taken = changes;
     json_object_set_new(changes, "finished_at", item_now());
     grnn_status status = change_job(service, id, json_incref(taken), error);
-    if (state_spend_reserve(status))
+    while (state_spend_reserve(status))
         status = change_job(service, id, json_incref(taken), error);
     return status;
 }
@@ -182,7 +182,7 @@ grnn_status scheduler_start(service_state *service, int gpus, grnn_error *error)
     uv_timer_init(service->loop, &scheduler->timer);
     scheduler->timer.data = service;
     grnn_status status = requeue(service->database, error);
-    if (state_spend_reserve(status))
+    while (state_spend_reserve(status))
         status = requeue(service->database, error);
     if (status == GRNN_OK)
         scheduler_wake(service);

@@ -22,6 +22,7 @@ enum {
     TOKEN_BYTES = 32,
     LEAST_TOKEN_LENGTH = 16,
     RESERVE_BYTES = 2 << 20,
+    RESERVE_STEP_BYTES = 64 << 10,
 };
 
 static bool is_empty(const char *path) {
@@ -111,15 +112,19 @@ void state_close(state_directory *state) {
         close(state->lock);
 }
 
+// A step at a time, since whatever filled the disk may take what the write leaves.
 bool state_spend_reserve(grnn_status status) {
-    return status == GRNN_NO_SPACE && unlink(RESERVE_FILE) == 0;
+    struct stat file;
+    return status == GRNN_NO_SPACE && stat(RESERVE_FILE, &file) == 0 && file.st_size > 0 &&
+           truncate(RESERVE_FILE, GRNN_MAX(file.st_size - RESERVE_STEP_BYTES, 0)) == 0;
 }
 
 void state_restore_reserve(void) {
-    int file = open(RESERVE_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    int file = open(RESERVE_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0)
         return;
-    if (posix_fallocate(file, 0, RESERVE_BYTES) != 0)
-        unlink(RESERVE_FILE);
+    off_t size = lseek(file, 0, SEEK_END);
+    while (size < RESERVE_BYTES && posix_fallocate(file, size, RESERVE_STEP_BYTES) == 0)
+        size += RESERVE_STEP_BYTES;
     close(file);
 }

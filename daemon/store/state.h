@@ -17,6 +17,6 @@ grnn_status state_open(state_directory *state, const char *path, grnn_error *err
 void state_close(state_directory *state);
 
 // Even a deletion must first be written to the database's log, so a little space is set aside.
-// Gives that up if `status` says that the disk is full, and returns whether to try the write again.
+// Gives some up if `status` says that the disk is full, and returns whether to try the write again.
 bool state_spend_reserve(grnn_status status);
 void state_restore_reserve(void);
