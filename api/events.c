@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 enum {
-    HEARTBEAT_SECONDS = 15, // writing is the only way to learn that a client has left
+    HEARTBEAT_SECONDS = 15, // for proxies, and to notice a client that was cut off
     BLOCK_BYTES = 16 << 10,
 };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "api/request.h"
+#include "base/memory.h"
 
 static const grnn_option no_fields[] = {{0}};
 
@@ -76,12 +77,33 @@ grnn_status api_read_query(api_request *request, grnn_error *error) {
     return reader.status;
 }
 
-static grnn_status refuse_json(const json_error_t *problem, grnn_error *error) {
-    // The text ends: near '"NAME"'
-    char name[64] = "";
-    const char *quote = strchr(problem->text, '"');
-    if (json_error_code(problem) == json_error_duplicate_key && quote)
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(quote + 1, "\""), quote + 1);
+// The outermost field that is open after `length` bytes, which are valid JSON so far; or "".
+static void name_open_field(const char *body, int64_t length, char *name, size_t size) {
+    bool expects_name = false;
+    *name = '\0';
+    for (int64_t i = 0, depth = 0; i < length; i++) {
+        if (body[i] == '"') {
+            int64_t start = ++i;
+            while (i < length && body[i] != '"')
+                i += body[i] == '\\' ? 2 : 1;
+            if (expects_name && i < length)
+                snprintf(name, size, "%.*s", (int)(i - start), body + start);
+            expects_name = false;
+            continue;
+        }
+        depth += (body[i] == '{' || body[i] == '[') - (body[i] == '}' || body[i] == ']');
+        if (depth == 0 || (depth == 1 && (body[i] == '{' || body[i] == ','))) {
+            expects_name = depth == 1;
+            *name = '\0';
+        }
+    }
+}
+
+static grnn_status refuse_json(const api_request *request, const json_error_t *problem,
+                               grnn_error *error) {
+    char name[64];
+    name_open_field(request->body, GRNN_MIN(problem->position, request->received), name,
+                    sizeof name);
     return GRNN_FAIL_PARAM(error, name, "the body is not valid JSON: %s (line %d, column %d)",
                            problem->text, problem->line, problem->column);
 }
@@ -95,10 +117,10 @@ grnn_status api_read_json(api_request *request, grnn_error *error) {
         json_loadb(request->body, request->received,
                    JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
     if (!body)
-        return refuse_json(&problem, error);
+        return refuse_json(request, &problem, error);
     if (!json_is_object(body))
         return GRNN_FAIL(error, GRNN_INVALID, "the body must be a JSON object");
-    GRNN_AUTO_JSON json_t *own = json_object();
+    json_t *own = request->given = json_object();
     const char *name;
     json_t *value;
     json_object_foreach(body, name, value) {

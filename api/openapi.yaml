@@ -247,7 +247,40 @@
           "memory_bytes": {"type": "integer"},
           "seconds": {"type": "number"},
           "seconds_per_update": {"type": "number"},
-          "updates": {"type": ["integer", "null"]}
+          "updates": {"type": ["integer", "null"]},
+          "seed": {"type": "integer"}
+        }
+      },
+      "Progress": {
+        "type": "object",
+        "properties": {
+          "fraction": {"type": "number"},
+          "update": {"type": "integer"},
+          "loss": {"type": ["number", "null"]},
+          "validation_loss": {"type": ["number", "null"]},
+          "seconds": {"type": "number"},
+          "seconds_left": {"type": ["number", "null"]}
+        }
+      },
+      "TrainingStats": {
+        "type": "object",
+        "properties": {
+          "seconds_per_update": {"type": "number"},
+          "peak_bytes": {"type": "integer"},
+          "activation_bytes": {"type": "integer"},
+          "dropped_edges": {"type": "integer"},
+          "updates": {"type": "integer"},
+          "seconds": {"type": "number"},
+          "loss": {"type": ["number", "null"]},
+          "validation_loss": {"type": ["number", "null"]}
+        }
+      },
+      "SampleStats": {
+        "type": "object",
+        "properties": {
+          "sampling_seconds": {"type": "number"},
+          "scoring_seconds": {"type": ["number", "null"]},
+          "dropped_stubs": {"type": "integer"}
         }
       },
       "Job": {
@@ -265,8 +298,11 @@
           "started_at": {"type": ["string", "null"]},
           "finished_at": {"type": ["string", "null"]},
           "options": {"type": "object"},
-          "stats": {"type": ["object", "null"]},
-          "last_progress": {"type": ["object", "null"]},
+          "device_reason": {"type": "string"},
+          "stats": {
+            "anyOf": [{"$ref": "#/components/schemas/TrainingStats"}, {"$ref": "#/components/schemas/SampleStats"}, {"type": "null"}]
+          },
+          "last_progress": {"anyOf": [{"$ref": "#/components/schemas/Progress"}, {"type": "null"}]},
           "notes": {"type": "array"},
           "type": {"enum": ["train", "sample"]},
           "status": {"enum": ["queued", "running", "succeeded", "failed", "cancelled"]},
@@ -288,7 +324,7 @@
           "pinned": {"type": "boolean"},
           "resident": {"type": "boolean"},
           "options": {"type": "object"},
-          "stats": {"type": "object"}
+          "stats": {"$ref": "#/components/schemas/TrainingStats"}
         }
       },
       "Sample": {
@@ -306,7 +342,8 @@
           "edges": {"type": "integer"},
           "json_bytes": {"type": ["integer", "null"]},
           "options": {"type": "object"},
-          "stats": {"type": "object"},
+          "device_reason": {"type": "string"},
+          "stats": {"$ref": "#/components/schemas/SampleStats"},
           "notes": {"type": "array"},
           "mmd": {"anyOf": [{"$ref": "#/components/schemas/Scores"}, {"type": "null"}]},
           "graphs": {"type": ["array", "null"], "items": {"$ref": "#/components/schemas/Graph"}}

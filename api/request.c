@@ -42,6 +42,15 @@ static grnn_status check_length(const api_request *request, int64_t length, grnn
                      is_upload ? "an upload" : "a JSON body", limit);
 }
 
+// A form's own lines could pass for edges.
+static grnn_status check_not_a_form(const api_request *request, grnn_error *error) {
+    const char *type = api_header(request, "Content-Type");
+    if (type && strcasestr(type, "multipart/") && strcasestr(type, "boundary="))
+        return GRNN_FAIL_PARAM(error, "Content-Type",
+                               "send the body itself, not a form: with curl, use --data-binary");
+    return GRNN_OK;
+}
+
 static grnn_status admit(api_request *request, const char *method, const char *path,
                          grnn_error *error) {
     GRNN_TRY(api_check_origin(request, error));
@@ -53,6 +62,7 @@ static grnn_status admit(api_request *request, const char *method, const char *p
     if (request->server->is_stopping && !request->route->is_public)
         return GRNN_FAIL(error, GRNN_INTERRUPTED, "the daemon is stopping");
     GRNN_TRY(check_length(request, declared_length(request), error));
+    GRNN_TRY(check_not_a_form(request, error));
     GRNN_TRY(api_read_query(request, error));
     if (request->route->check)
         GRNN_TRY(request->route->check(request, error));
@@ -208,6 +218,7 @@ void api_on_completed(void *server, struct MHD_Connection *connection, void **re
         close(ended->call.file);
     json_decref(ended->call.answer);
     json_decref(ended->recalled);
+    json_decref(ended->given);
     json_decref(ended->options);
     free(ended->body);
     free(ended->events);

@@ -48,7 +48,7 @@ struct api_server {
     const char *token;
     struct MHD_Daemon *http;
     uv_poll_t poll;
-    uv_timer_t timer;
+    uv_timer_t timer, patrol;
     uv_idle_t idle;
     LIST_HEAD(, api_request) requests;
     char address[NI_MAXHOST + NI_MAXSERV + 4];
@@ -74,6 +74,7 @@ struct api_request {
     char id[80];
     char allowed_methods[64];
     api_fields fields;
+    json_t *given;   // those of `fields` that a JSON body had
     json_t *options; // the other fields; those of a query are all strings
 
     int64_t received, drained;

@@ -89,9 +89,11 @@ static grnn_status create(api_request *request, grnn_error *error) {
     GRNN_TRY(grnn_sample_options_parse(request->options, &options, error));
     GRNN_TRY(api_fix_seed(request, options.seed, error));
     const api_fields *fields = &request->fields;
-    if (!fields->score && fields->reference_dataset_id[0])
-        return GRNN_FAIL_PARAM(error, "reference_dataset_id",
-                               "reference_dataset_id does not apply when score is false");
+    const char *const for_scoring[] = {"kernel", "reference_dataset_id"};
+    for (int i = 0; i < GRNN_COUNT(for_scoring); i++)
+        if (!fields->score && member_text(request->given, for_scoring[i]))
+            return GRNN_FAIL_PARAM(error, for_scoring[i], "%s does not apply when score is false",
+                                   for_scoring[i]);
     json_t *arguments = grnn_options_to_json(create_fields, fields);
     json_object_set_new(arguments, "model_id", json_string(request->id));
     json_object_set(arguments, "options", request->options);

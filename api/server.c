@@ -1,4 +1,5 @@
 // Runs libmicrohttpd from libuv, and holds each client to its deadline.
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@ enum {
     CONNECTION_BYTES = 128 << 10, // bounds a request's headers, and one read of an upload
     SLOWEST_BYTES_A_MILLISECOND = 1,
     FLUSHING_RUNS = 8,
+    PATROL_MILLISECONDS = 1000,
 };
 
 static void run(api_server *server);
@@ -53,6 +55,20 @@ void api_set_deadline(api_server *server, api_client *client, size_t bytes) {
     uint64_t most = server->settings->client_seconds * 1000;
     uint64_t earned = uv_timer_get_due_in(&client->timer) + bytes / SLOWEST_BYTES_A_MILLISECOND;
     uv_timer_start(&client->timer, on_deadline, bytes ? GRNN_MIN(earned, most) : most, 0);
+}
+
+// The library does not watch a paused connection, so a client that gave up waiting for a job would
+// keep its place among `max_connections` until the wait ran out.
+static void wake_the_abandoned(uv_timer_t *timer) {
+    api_server *server = timer->data;
+    api_request *request;
+    LIST_FOREACH(request, &server->requests, link) {
+        struct pollfd client = {request->client->socket, .events = POLLRDHUP};
+        if (request->is_watching && poll(&client, 1, 0) > 0) {
+            request->is_due = true;
+            api_resume(request);
+        }
+    }
 }
 
 static void free_client(uv_handle_t *timer) {
@@ -161,8 +177,10 @@ grnn_status api_start(api_server **started, uv_loop_t *loop, service_state *serv
     int epoll = MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     uv_poll_init(loop, &server->poll, epoll);
     uv_timer_init(loop, &server->timer);
+    uv_timer_init(loop, &server->patrol);
     uv_idle_init(loop, &server->idle);
-    server->poll.data = server->timer.data = server->idle.data = server;
+    server->poll.data = server->timer.data = server->patrol.data = server->idle.data = server;
+    uv_timer_start(&server->patrol, wake_the_abandoned, PATROL_MILLISECONDS, PATROL_MILLISECONDS);
     uv_poll_start(&server->poll, UV_READABLE, on_readable);
     api_run_soon(server);
     *started = server;

@@ -12,7 +12,7 @@ typedef struct {
     int64_t threads, resident_bytes;
     int64_t max_unpacked_bytes, max_edges, max_queued_jobs;
     int64_t import_workers, sampling_jobs, worker_retries, training_niceness;
-    double checkpoint_seconds, stall_seconds, stop_seconds;
+    double checkpoint_seconds, stall_seconds, silence_seconds, stop_seconds;
     bool help, version;
 } daemon_config;
 

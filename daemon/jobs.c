@@ -13,17 +13,20 @@ static grnn_status check_room(service_state *service, grnn_error *error) {
     return GRNN_OK;
 }
 
+static json_t *seed_of(const json_t *request) {
+    return json_object_get(json_object_get(request, "options"), "seed");
+}
+
 // The job holds its whole request, with `members` on top, and runs from that alone.
 static grnn_status enqueue(service_operation *operation, const char *type, json_t *members,
                            grnn_error *error) {
     GRNN_AUTO_JSON json_t *own = members;
     GRNN_TRY(check_room(operation->service, error));
     json_t *request = operation->arguments;
-    json_t *seed = json_object_get(json_object_get(request, "options"), "seed");
     json_t *job =
         json_pack("{ss ss sf sO sn sn sn sn s[] si sn sn sn}", "type", type, "status", "queued",
-                  "progress", 0.0, "seed", seed, "device", "model_id", "error", "stats", "notes",
-                  "retries", 0, "last_progress", "started_at", "finished_at");
+                  "progress", 0.0, "seed", seed_of(request), "device", "model_id", "error", "stats",
+                  "notes", "retries", 0, "last_progress", "started_at", "finished_at");
     GRNN_TRY(operation_draft(operation, "job", job, error));
     if (json_object_update(operation->draft, request) || json_object_update(operation->draft, own))
         return API_FAIL_MEMORY(error);
@@ -36,8 +39,10 @@ static grnn_status enqueue(service_operation *operation, const char *type, json_
 static grnn_status admit_training(service_operation *operation, json_t *estimate,
                                   grnn_error *error) {
     json_t *request = operation->arguments;
-    if (member_flag(request, "dry_run"))
+    if (member_flag(request, "dry_run")) {
+        json_object_set(estimate, "seed", seed_of(request));
         return operation_answer(operation, json_incref(estimate), error);
+    }
     json_object_del(request, "dry_run");
     // The dataset may have been deleted during the estimate.
     GRNN_TRY(operation_use(operation, "dataset", request, "dataset_id", NULL, error));

@@ -112,6 +112,7 @@ grnn_status operation_use(service_operation *operation, const char *kind, const 
 grnn_status operation_draft(service_operation *operation, const char *kind, json_t *members,
                             grnn_error *error) {
     item_id id = item_new_id(kind);
+    json_decref(operation->draft);
     operation->draft = json_pack("{ss}", "id", id.text);
     if (json_object_update_new(operation->draft, members) != 0)
         return API_FAIL_MEMORY(error);

@@ -1,10 +1,12 @@
 #include "daemon/process.h"
 
+#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -161,9 +163,29 @@ static bool is_alive(const child_process *child) {
     return !uv_is_closing((const uv_handle_t *)&child->process);
 }
 
+double process_seconds(const child_process *child) {
+    clockid_t clock;
+    struct timespec used;
+    if (!is_alive(child) || clock_getcpuclockid(child->process.pid, &clock) != 0 ||
+        clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+// A priority belongs to one thread. Later threads inherit the first's, but on a busy machine the
+// child may have started some already.
 void process_lower_priority(child_process *child, int niceness) {
-    if (is_alive(child))
-        setpriority(PRIO_PROCESS, child->process.pid, getpriority(PRIO_PROCESS, 0) + niceness);
+    if (!is_alive(child))
+        return;
+    int priority = getpriority(PRIO_PROCESS, 0) + niceness;
+    setpriority(PRIO_PROCESS, child->process.pid, priority);
+    char pattern[32];
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*", child->process.pid);
+    glob_t threads = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &threads);
+    for (size_t i = 0; i < threads.gl_pathc; i++)
+        setpriority(PRIO_PROCESS, strtoul(basename(threads.gl_pathv[i]), NULL, 10), priority);
+    globfree(&threads);
 }
 
 void process_terminate(child_process *child) {

@@ -22,6 +22,9 @@ child_process *process_start(uv_loop_t *loop, char **arguments, process_listener
 void process_send(child_process *child, const json_t *line);
 void process_end_input(child_process *child);
 
+// The processor time of all its threads so far; 0 once it has exited.
+double process_seconds(const child_process *child);
+
 void process_lower_priority(child_process *child, int niceness);
 void process_terminate(child_process *child);
 

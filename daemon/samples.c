@@ -10,11 +10,16 @@ static void add_note(json_t *sample, json_t *note) {
     json_array_append_new(json_object_get(sample, "notes"), note);
 }
 
-// Moves what a task reports into the sample: its time into `stats`, and its notes into `notes`.
-static void absorb(json_t *sample, json_t *result, const char *seconds) {
-    json_object_set(json_object_get(sample, "stats"), seconds, json_object_get(result, seconds));
+// Moves what a task reports into the sample: its figures into `stats`, and its notes into `notes`.
+static void absorb(json_t *sample, json_t *result) {
+    const char *const stats[] = {"sampling_seconds", "scoring_seconds", "dropped_stubs"};
+    for (int i = 0; i < GRNN_COUNT(stats); i++) {
+        json_t *value = json_object_get(result, stats[i]);
+        if (value)
+            json_object_set(json_object_get(sample, "stats"), stats[i], value);
+        json_object_del(result, stats[i]);
+    }
     json_array_extend(json_object_get(sample, "notes"), json_object_get(result, "notes"));
-    json_object_del(result, seconds);
     json_object_del(result, "notes");
     json_object_update(sample, result);
 }
@@ -22,7 +27,7 @@ static void absorb(json_t *sample, json_t *result, const char *seconds) {
 // Graphs that could not be scored are still worth keeping.
 static grnn_status commit_scored(service_operation *operation, json_t *result, grnn_error *error) {
     if (result)
-        absorb(operation->draft, result, "scoring_seconds");
+        absorb(operation->draft, result);
     else
         add_note(operation->draft, json_sprintf("not scored: %s", operation->task.error.message));
     return operation_commit(operation, NULL, error);
@@ -62,7 +67,7 @@ static grnn_status take_sample(service_operation *operation, json_t *result, grn
                                    "resident_budget_bytes"};
     for (int i = 0; i < GRNN_COUNT(dropped); i++)
         json_object_del(result, dropped[i]);
-    absorb(sample, result, "sampling_seconds");
+    absorb(sample, result);
     if (member_flag(operation->arguments, "score"))
         return score(operation, error);
     return operation_commit(operation, NULL, error);

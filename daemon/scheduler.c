@@ -63,12 +63,12 @@ static void on_progress(worker_task *task, json_t *progress) {
 static grnn_status on_commit(service_operation *operation, json_t *item, grnn_error *error) {
     job_slot *slot = operation->call->owner;
     const char *id = member_text(item, "id");
-    json_t *changes =
-        json_pack("{ss sf ss sO* sO* sO* si so}", "status", "succeeded", "progress", 1.0,
-                  item_is_kind(id, "model") ? "model_id" : "sample_id", id, "device",
-                  json_object_get(item, "device"), "stats", json_object_get(item, "stats"), "notes",
-                  json_object_get(item, "notes"), "retries",
-                  slot->retries + operation->task.crashes, "finished_at", item_now());
+    json_t *changes = json_pack("{ss sf ss si so}", "status", "succeeded", "progress", 1.0,
+                                item_is_kind(id, "model") ? "model_id" : "sample_id", id, "retries",
+                                slot->retries + operation->task.crashes, "finished_at", item_now());
+    const char *const shared[] = {"device", "device_reason", "stats", "notes"};
+    for (int i = 0; i < GRNN_COUNT(shared); i++) // one that the item lacks is not set
+        json_object_set(changes, shared[i], json_object_get(item, shared[i]));
     return change_job(slot->service, slot->job.text, changes, error);
 }
 

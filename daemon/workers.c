@@ -10,6 +10,13 @@
 #include "base/memory.h"
 #include "daemon/log.h"
 
+enum {
+    LOOKS_A_STALL = 10,
+};
+
+// Of one core. A driver's threads stir a little even in a worker that hangs.
+#define LEAST_BUSY_SHARE 0.01
+
 static void dispatch(uv_timer_t *timer);
 
 static void dispatch_soon(worker_pool *pool) {
@@ -184,12 +191,24 @@ static void dispatch(uv_timer_t *timer) {
         pool->on_stopped(pool->owner);
 }
 
+// Most tasks say nothing until they end, so one whose worker computes is given far longer.
+static void kill_if_stalled(const daemon_config *config, worker_task *task) {
+    double now = grnn_seconds(), used = process_seconds(task->child);
+    if (used - task->processor_seconds > LEAST_BUSY_SHARE * config->stall_seconds / LOOKS_A_STALL)
+        task->busy_at = now;
+    task->processor_seconds = used;
+    if (now - GRNN_MAX(task->heard_at, task->busy_at) > config->stall_seconds)
+        process_kill(task->child, "was silent and idle for longer than stall_seconds");
+    else if (now - task->heard_at > config->silence_seconds)
+        process_kill(task->child, "was silent for longer than silence_seconds");
+}
+
 static void kill_the_stalled(uv_timer_t *timer) {
     worker_pool *pool = timer->data;
     worker_task *task;
     TAILQ_FOREACH(task, &pool->tasks, link) {
-        if (task->child && grnn_seconds() - task->heard_at > pool->config->stall_seconds)
-            process_kill(task->child, "was silent for too long");
+        if (task->child)
+            kill_if_stalled(pool->config, task);
     }
 }
 
@@ -205,7 +224,7 @@ grnn_status workers_start(worker_pool *pool, grnn_error *error) {
     uv_timer_init(pool->loop, &pool->dispatcher);
     uv_timer_init(pool->loop, &pool->watchdog);
     pool->dispatcher.data = pool->watchdog.data = pool;
-    uint64_t period = (uint64_t)(pool->config->stall_seconds * 1000 / 10);
+    uint64_t period = (uint64_t)(pool->config->stall_seconds * 1000 / LOOKS_A_STALL);
     uv_timer_start(&pool->watchdog, kill_the_stalled, period, period);
     return GRNN_OK;
 }

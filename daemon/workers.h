@@ -30,9 +30,10 @@ struct worker_task {
     int crashes;
 
     TAILQ_ENTRY(worker_task) link;
-    child_process *child; // NULL while it waits
-    json_t *last_line;    // of a process of its own, which may have yet to exit
-    double heard_at;
+    child_process *child;     // NULL while it waits
+    json_t *last_line;        // of a process of its own, which may have yet to exit
+    double heard_at, busy_at; // its last line; its worker's last sign of computing
+    double processor_seconds; // its worker's, when the watchdog last looked
     bool is_cancelled;
 };
 

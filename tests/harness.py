@@ -57,7 +57,7 @@ class Daemon:
     """
 
     def __init__(self, folder: Path, programs: Path = BIN, **options: object) -> None:
-        self.state = folder / "state"
+        self.state = Path(str(options.get("state_dir", folder / "state")))
         self.log_path = folder / "daemon.log"
         self.programs = programs
         self.options = {"state_dir": self.state, "listen": "127.0.0.1:0", **options}

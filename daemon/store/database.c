@@ -12,8 +12,9 @@ extern const char *const database_migrations[];
 
 static grnn_status fail(sqlite3 *database, grnn_error *error) {
     int code = sqlite3_errcode(database), cause = sqlite3_system_errno(database);
-    bool is_full =
-        code == SQLITE_FULL || (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT));
+    bool is_full = code == SQLITE_FULL ||
+                   sqlite3_extended_errcode(database) == SQLITE_IOERR_SHMSIZE ||
+                   (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT));
     grnn_status status = is_full ? GRNN_NO_SPACE : GRNN_IO;
     return GRNN_FAIL(error, status, "cannot use the database: %s", sqlite3_errmsg(database));
 }

@@ -21,7 +21,19 @@ static item_path parent_of(const char *id) {
     return path;
 }
 
+// Named after the state directory, so that a start sweeps no other daemon's.
+static item_path folder_in_memory(const char *id) {
+    struct stat state = {0};
+    stat(".", &state);
+    item_path path;
+    snprintf(path.text, sizeof path.text, "/dev/shm/graphrnnd-%jx-%jx-%.40s",
+             (uintmax_t)state.st_dev, (uintmax_t)state.st_ino, id);
+    return path;
+}
+
 static item_path folder_of(const char *id) {
+    if (item_is_kind(id, MEMORY_KIND))
+        return folder_in_memory(id);
     item_path path;
     snprintf(path.text, sizeof path.text, "%.16s/%.40s", parent_of(id).text, id);
     return path;
@@ -29,14 +41,15 @@ static item_path folder_of(const char *id) {
 
 item_path folder_file(const char *id, const char *name) {
     item_path path;
-    snprintf(path.text, sizeof path.text, "%.60s/%.32s", folder_of(id).text, name);
+    snprintf(path.text, sizeof path.text, "%.94s/%.32s", folder_of(id).text, name);
     return path;
 }
 
 grnn_status folder_create(const char *id, grnn_error *error) {
-    if (mkdir(parent_of(id).text, 0700) == 0)
+    bool is_in_memory = item_is_kind(id, MEMORY_KIND); // where one that exists is someone else's
+    if (!is_in_memory && mkdir(parent_of(id).text, 0700) == 0)
         GRNN_TRY(grnn_sync_folder_of(parent_of(id).text, error));
-    if (mkdir(folder_of(id).text, 0700) != 0 && errno != EEXIST)
+    if (mkdir(folder_of(id).text, 0700) != 0 && (is_in_memory || errno != EEXIST))
         return GRNN_FAIL_ERRNO(error, "create a folder");
     return GRNN_OK;
 }
@@ -51,6 +64,10 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return 0;
 }
 
+static void remove_tree(const char *path) {
+    nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
 bool folder_collect(sqlite3 *database, const char *id) {
     grnn_error error;
     GRNN_AUTO_JSON json_t *rows = NULL;
@@ -60,7 +77,7 @@ bool folder_collect(sqlite3 *database, const char *id) {
                                       id);
     if (status != GRNN_OK || json_array_size(rows) > 0)
         return false;
-    nftw(folder_of(id).text, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder_of(id).text);
     return true;
 }
 
@@ -83,16 +100,27 @@ bool folders_exist(void) {
     return exists;
 }
 
-static void remove_matches(const char *pattern) {
+static void remove_file(const char *path) {
+    unlink(path);
+}
+
+// Anyone can make a folder in memory, and could turn a walk through it elsewhere.
+static void remove_own_tree(const char *path) {
+    struct stat status;
+    if (lstat(path, &status) == 0 && status.st_uid == geteuid())
+        remove_tree(path);
+}
+
+static void for_each_match(const char *pattern, void (*act)(const char *path)) {
     glob_t found = {0};
     glob(pattern, GLOB_NOSORT, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        unlink(found.gl_pathv[i]);
+        act(found.gl_pathv[i]);
     globfree(&found);
 }
 
 void folder_tidy(const char *id) {
-    remove_matches(folder_file(id, "*.tmp-*").text);
+    for_each_match(folder_file(id, "*.tmp-*").text, remove_file);
 }
 
 void folders_sweep(sqlite3 *database) {
@@ -104,5 +132,6 @@ void folders_sweep(sqlite3 *database) {
             folder_tidy(id);
     }
     globfree(&found);
-    remove_matches("admin.token.tmp-*");
+    for_each_match("admin.token.tmp-*", remove_file);
+    for_each_match(folder_in_memory("*").text, remove_own_tree);
 }

@@ -1,14 +1,16 @@
 // Each item keeps its files in the folder KINDs/ID of the state directory, which is the working
 // directory of the daemon and its workers. The kinds "upload" and "export" have folders but no
-// rows.
+// rows. So has MEMORY_KIND, whose folders are in memory, for when the disk is full.
 #pragma once
 
 #include <stdbool.h>
 
 #include "daemon/store/database.h"
 
+#define MEMORY_KIND "memory"
+
 typedef struct {
-    char text[96];
+    char text[128];
 } item_path;
 
 // `id` must be one that was stored or just made: it is not checked.

@@ -71,7 +71,8 @@ grnn_status item_update(sqlite3 *database, const char *id, json_t *changes, grnn
     GRNN_TRY(find(database, id, &item, error));
     if (!item)
         return GRNN_OK;
-    if (json_object_update(item, taken) != 0)
+    GRNN_AUTO_JSON json_t *changed = json_copy(item);
+    if (json_object_update(changed, taken) != 0)
         return API_FAIL_MEMORY(error);
-    return item_put(database, item, error);
+    return json_equal(changed, item) ? GRNN_OK : item_put(database, changed, error);
 }

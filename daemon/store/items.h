@@ -23,5 +23,6 @@ grnn_status item_get(sqlite3 *database, const char *kind, const char *id, const 
 // Inserts or replaces.
 grnn_status item_put(sqlite3 *database, const json_t *item, grnn_error *error);
 
-// Sets the members of `changes`, whose reference it takes. An item that is gone stays gone.
+// Sets the members of `changes`, whose reference it takes. An item that is gone stays gone,
+// and one that would not change is not written.
 grnn_status item_update(sqlite3 *database, const char *id, json_t *changes, grnn_error *error);

@@ -91,6 +91,10 @@ static grnn_status open_database(state_directory *state, grnn_error *error) {
         return GRNN_FAIL(error, GRNN_CORRUPT,
                          "there are stored files but no database; restore " DATABASE_FILE);
     grnn_status status = database_open(&state->database, DATABASE_FILE, error);
+    while (state_spend_reserve(status)) { // even a read needs room for the WAL's index
+        sqlite3_close(state->database);
+        status = database_open(&state->database, DATABASE_FILE, error);
+    }
     if (status == GRNN_OK) {
         folders_sweep(state->database);
         state_restore_reserve();

@@ -1,6 +1,7 @@
 """Restarts, workers that fail, and writes that fail."""
 
 import json
+import os
 import random
 import resource
 import shutil
@@ -10,6 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.client import HTTPException
+from pathlib import Path
 
 import pytest
 from harness import BIN, wait_until
@@ -47,6 +49,18 @@ if '"seed":13' in task:
     {}
 sys.exit(subprocess.run([REAL, *sys.argv[1:-1], "--parent", str(os.getpid()), "-"],
                         input=task, text=True).returncode)
+"""
+
+# Adds to each sample's result the members that only some models and devices have.
+TALKATIVE_SAMPLER = """
+import json, os, subprocess, sys
+if sys.argv[-1] != "--serve":
+    os.execv(REAL, [REAL, *sys.argv[1:]])
+command = [REAL, *sys.argv[1:], "--parent", str(os.getpid())]
+for line in map(json.loads, subprocess.Popen(command, stdout=subprocess.PIPE).stdout):
+    if "sampling_seconds" in line.get("result", {}):
+        line["result"].update(dropped_stubs=7, device_reason="because")
+    print(json.dumps(line), flush=True)
 """
 
 # Has two GPUs, and a training task that tells which it was given and never ends.
@@ -133,13 +147,14 @@ def test_what_was_acknowledged_survives_kills(daemon):
         ("os.kill(os.getpid(), 9)", "signal 9"),
         ("sys.exit(0)", "status 0"),
         ("print('garbage', flush=True); time.sleep(600)", "not an answer"),
-        ("time.sleep(600)", "silent"),
+        ("time.sleep(600)", "stall_seconds"),
+        ("while True: pass", "silence_seconds"),
     ],
 )
 def test_a_faulty_worker_fails_only_its_job(start_daemon, tmp_path, fault, cause):
     programs = wrap_worker(tmp_path / "bin", FAULTY_TRAINER.format(fault))
-    stall_seconds = 2 if cause == "silent" else 600
-    daemon = start_daemon(programs=programs, worker_retries=1, stall_seconds=stall_seconds)
+    patience = {"stall_seconds": 2, "silence_seconds": 3} if "_seconds" in cause else {}
+    daemon = start_daemon(programs=programs, worker_retries=1, **patience)
     dataset = make_grids(daemon)
     doomed, sound = (queue(daemon, dataset, **BASELINE, seed=seed) for seed in (13, 2))
     job = daemon.wait(doomed)
@@ -147,6 +162,30 @@ def test_a_faulty_worker_fails_only_its_job(start_daemon, tmp_path, fault, cause
     assert cause in job["error"]["message"]
     assert "graphrnnd_worker_crashes_total 2\n" in daemon.download("/metrics").decode()
     assert daemon.wait(sound)["status"] == "succeeded"
+
+
+def test_a_silent_worker_that_computes_is_left_to_finish(start_daemon, tmp_path):
+    busy = "start = time.monotonic()\n    while time.monotonic() < start + 3: pass"
+    programs = wrap_worker(tmp_path / "bin", FAULTY_TRAINER.format(busy))
+    daemon = start_daemon(programs=programs, stall_seconds=2)
+    assert daemon.train(make_grids(daemon), **BASELINE, seed=13)["retries"] == 0
+
+
+def test_every_thread_of_a_trainer_yields(start_daemon):
+    daemon = start_daemon(threads=3, training_niceness=4)
+    start_training(daemon, make_grids(daemon), **ENDLESS)
+    threads = Path(f"/proc/{signal_worker(daemon, '-', signal.SIGCONT)}/task").iterdir()
+    priorities = {os.getpriority(os.PRIO_PROCESS, int(thread.name)) for thread in threads}
+    assert priorities == {min(os.getpriority(os.PRIO_PROCESS, daemon.pid) + 4, 19)}
+
+
+def test_what_a_sampler_adds_reaches_the_sample_and_its_job(start_daemon, tmp_path):
+    daemon = start_daemon(programs=wrap_worker(tmp_path / "bin", TALKATIVE_SAMPLER))
+    path = f"/v1/models/{make_model(daemon)}/samples"
+    queued = daemon.request("POST", path, headers={"Prefer": "respond-async"}).expect(202)
+    for item in (daemon.post(path), daemon.wait(queued["id"])):
+        assert (item["stats"]["dropped_stubs"], item["device_reason"]) == (7, "because")
+        assert "dropped_stubs" not in item
 
 
 def test_each_gpu_takes_one_job(start_daemon, tmp_path):

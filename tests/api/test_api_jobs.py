@@ -11,6 +11,7 @@ def test_a_dry_run_estimates_and_queues_nothing(daemon):
     fields = {"dataset_id": make_grids(daemon), **NETWORK, "dry_run": True}
     estimate = daemon.request("POST", "/v1/jobs", fields).expect(200)
     assert estimate["memory_bytes"] > 0 and estimate["seconds"] > 0
+    assert estimate["seed"] == NETWORK["seed"]
     assert daemon.get("/v1/jobs")["data"] == []
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import wait_until
-from recipes import make_grids, make_model, stored_files
+from recipes import ENDLESS, make_grids, make_model, queue, stored_files
 
 SPECIFICATION = Path(__file__).parents[2] / "api" / "openapi.yaml"
 
@@ -93,16 +93,45 @@ def test_a_bad_request_names_its_field(daemon):
         ("POST", "/v1/jobs", {**job, "architecture": "erdos-renyi", "window": 1}, 400, "window"),
         ("POST", "/v1/jobs", {**job, "architecture": "graphrnn", "device": "cuda"}, 400, "device"),
         ("POST", "/v1/jobs", b'{"seed": 1, "seed": 2}', 400, "seed"),
+        ("POST", "/v1/jobs", b'{"x": ["\\",", {"y": 1}], "seed": 1e999}', 400, "seed"),
+        ("POST", "/v1/jobs", b'{"dataset_id": "a\\u0000"}', 400, "dataset_id"),
+        ("POST", "/v1/jobs", b'{"seed": ' + b"[" * 100_000, 400, "seed"),
+        ("POST", "/v1/jobs", b'{"seed": 1, "upd', 400, None),
+        ("POST", "/v1/jobs", b'{"seed": 1} x', 400, None),
         ("POST", "/v1/jobs", b"[" * 100_000, 400, None),
         ("POST", "/v1/jobs", b"[]", 400, None),
         ("POST", "/v1/jobs", b'{"\xff": 1}', 400, None),
         ("POST", samples, {"count": 1.5}, 400, "count"),
         ("POST", samples, {"score": "no"}, 400, "score"),
+        ("POST", samples, {"score": False, "kernel": "gran"}, 400, "kernel"),
         ("POST", samples, {"reference_dataset_id": "x"}, 404, "reference_dataset_id"),
         ("POST", "/v1/comparisons", job, 400, "reference_dataset_id"),
     ]:
         error = daemon.request(method, path, body).error(status)
         assert error["param"] == param and error["code"] and error["message"], (path, error)
+
+
+def test_what_is_not_supported_is_refused_by_name(daemon):
+    job = {"dataset_id": make_grids(daemon)}
+    requests = [
+        (f"/v1/datasets?{name}=true", b"1 2\n", name)
+        for name in ("directed", "edge_label", "node_label", "privacy_budget", "public_nodes")
+    ]
+    requests += [
+        ("/v1/jobs", {**job, "privacy": {"epsilon": 1}}, "privacy"),
+        ("/v1/jobs", {**job, "levels": 2}, "levels"),
+        ("/v1/jobs", {**job, "method": "split-merge"}, "method"),
+        ("/v1/jobs", {**job, "method": "merge-split"}, "method"),
+        (f"/v1/models/{make_model(daemon)}/samples", {"copies": "reject"}, "copies"),
+    ]
+    for path, body, param in requests:
+        assert daemon.request("POST", path, body).error(400)["param"] == param
+
+
+def test_a_form_is_not_taken_for_edges(daemon):
+    headers = {"Content-Type": "multipart/form-data; boundary=a,b"}
+    reply = daemon.request("POST", "/v1/datasets", b"--a,b\n1,2\n--a,b--\n", headers)
+    assert "--data-binary" in reply.error(400)["message"]
 
 
 @pytest.mark.parametrize("is_chunked", [False, True])
@@ -126,6 +155,20 @@ def test_a_client_that_vanishes_leaves_nothing(daemon):
         wait_until(lambda: stored_files(daemon), "the spool file")
     wait_until(lambda: not stored_files(daemon), "the spool file to go")
     assert daemon.get("/v1/datasets")["data"] == []
+
+
+def test_clients_that_stop_waiting_give_up_their_connections(start_daemon):
+    daemon = start_daemon(max_connections=3)
+    job = queue(daemon, make_grids(daemon), **ENDLESS)
+    for _ in range(3):
+        with closing(daemon.connect()) as connection:
+            connection.request("GET", f"/v1/jobs/{job}?wait=86400", headers=daemon.headers())
+            connection.sock.settimeout(0.1)
+            with pytest.raises(TimeoutError):
+                connection.getresponse()
+    with socket.create_connection(("127.0.0.1", daemon.port), timeout=60) as client:
+        client.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+        assert b" 200 " in client.recv(100)
 
 
 def test_idle_and_trickling_clients_are_reaped(start_daemon):

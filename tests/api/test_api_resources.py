@@ -64,7 +64,7 @@ def test_a_trained_network_gives_scored_samples(daemon):
     assert sample["edges"] == sum(len(graph["edges"]) for graph in sample["graphs"])
     assert sample["mmd"]["kernel"] == "graphrnn"
     assert all(name in sample["mmd"] and name in sample["mmd"]["floor"] for name in STATISTICS)
-    assert set(sample["stats"]) == {"sampling_seconds", "scoring_seconds"}
+    assert set(sample["stats"]) >= {"sampling_seconds", "scoring_seconds"}
     assert not any("resident" in name for name in sample)
     assert daemon.get(f"/v1/samples/{sample['id']}") == sample
     assert "graphs" not in daemon.get("/v1/samples")["data"][0]
@@ -98,10 +98,17 @@ def test_concurrent_samples_are_not_mixed_up(daemon):
     assert [sample["graphs"][0]["nodes"] for sample in samples] == list(range(5, 37))
 
 
-def test_a_sample_past_the_limit_is_refused(start_daemon):
+def test_a_sample_past_the_limit_is_refused_under_every_architecture(start_daemon):
     daemon = start_daemon(max_edges=1000)
-    path = f"/v1/models/{make_model(daemon)}/samples"
-    assert daemon.request("POST", path, {"count": 1000}).error(413)["code"] == "too_large"
+    dataset = make_grids(daemon)
+    body = daemon.get("/v1/openapi.json")["paths"]["/v1/jobs"]["post"]["requestBody"]
+    for name in body["content"]["application/json"]["schema"]["properties"]["architecture"]["enum"]:
+        budget = {"updates": 1, "batch_size": 1} if name.startswith("graphrnn") else {}
+        model = daemon.train(dataset, architecture=name, **budget)["model_id"]
+        path = f"/v1/models/{model}/samples"
+        assert daemon.request("POST", path, {"count": 1000}).error(413)["code"] == "too_large"
+        job = daemon.request("POST", path, {"nodes": 1001}, ASYNC).expect(202)
+        assert daemon.wait(job["id"])["error"]["code"] == "too_large"
 
 
 def test_a_comparison_tells_equal_datasets_from_different_ones(daemon):
