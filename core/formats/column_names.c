@@ -42,6 +42,7 @@ static grnn_column_role role_of(const char *name) {
                   "*score|rating|sign|amount|cost|*distance|length|capacity|duration|strength|"
                   "*time|*timestamp|ts|*date|created?(at)|year|since|*type|kind|label|role|"
                   "relation?(ship)|interaction|category|direct@(ed|ion)|colo?(u)r|note?(s)|"
+                  "degree|class|community|cluster|"
                   "comment|description|status|port|lat?(itude)|lon?(gitude)|lng|x|y|z)",
                   name))
         return GRNN_COLUMN_ATTRIBUTE;
@@ -84,6 +85,9 @@ static const struct {
     {"subject", "object", GRNN_ENDS_PERHAPS},
     {"ego", "alter", GRNN_ENDS_PERHAPS},
     {"user", "friend", GRNN_ENDS_PERHAPS},
+    {"employee", "manager", GRNN_ENDS_PERHAPS},
+    {"row", "col", GRNN_ENDS_PERHAPS},
+    {"row", "column", GRNN_ENDS_PERHAPS},
     {"1", "2", GRNN_ENDS_PERHAPS},
     {"a", "b", GRNN_ENDS_PERHAPS},
     {"u", "v", GRNN_ENDS_PERHAPS},

@@ -74,9 +74,9 @@ static bool matches_any(const char *name, const char *const *patterns) {
 // 0 for a file that accompanies data, 2 for one that is named as the edges, and otherwise 1.
 static int rank_member(const char *name) {
     static const char *const companions[] = {
-        "*readme*", "licen[sc]e*", "copying*", "citation*", "citing*", "changelog*",
-        "meta.*",   "ent.*",       "*.md",     "*.rst",     "*.pdf",   "*.bib",
-        "*.htm*",   "*.png",       "*.jpg",    "*.py",      NULL,
+        "*readme*", "licen[sc]e*", "copying*", "citation*",  "citing*", "changelog*", "meta.*",
+        "ent.*",    "*.md",        "*.rst",    "*.pdf",      "*.bib",   "*.htm*",     "*.png",
+        "*.jpg",    "*.py",        "nodes.*",  "vertices.*", NULL,
     };
     static const char *const edges[] = {
         "out.*",       "*edges",   "*edges.*",         "*edge.*",
@@ -93,8 +93,38 @@ static bool is_about_nodes(const char *name) {
     return rank_member(name) == 1 && matches_any(name, patterns);
 }
 
-static grnn_status choose_member(grnn_importer *importer, const grnn_archive *archive,
-                                 const grnn_member **chosen, grnn_error *error) {
+static bool is_candidate(const grnn_member *member, int best_rank) {
+    return rank_member(member->name) > 0 && !(best_rank == 2 && is_about_nodes(member->name));
+}
+
+// Several tables could be one graph in parts or a graph each, but lines of graph6 simply add up.
+static grnn_status check_members(grnn_importer *importer, const grnn_archive *archive,
+                                 int best_rank, grnn_error *error) {
+    grnn_name_list candidates = {0}, ignored = {0};
+    int64_t count = 0, collections = 0;
+    for (int64_t i = 0; i < archive->count; i++) {
+        const grnn_member *member = &archive->members[i];
+        bool is_read = is_candidate(member, best_rank);
+        grnn_name_list_add(is_read ? &candidates : &ignored, member->name);
+        count += is_read;
+        collections += is_read && readers[detect_format(member->name, (grnn_span){"", 0})].read ==
+                                      grnn_read_graph6;
+    }
+    if (count == 0)
+        return GRNN_FAIL(error, GRNN_BAD_DATA, "the archive holds no graph file");
+    if (count > 1 && collections < count)
+        return GRNN_FAIL(
+            error, GRNN_BAD_DATA,
+            "the archive holds %jd files that could be graphs (%s); upload one of them", count,
+            candidates.text);
+    if (count > 1)
+        grnn_importer_note(importer, "joined %jd files: %s", count, candidates.text);
+    if (ignored.text[0])
+        grnn_importer_note(importer, "ignored files: %s", ignored.text);
+    return GRNN_OK;
+}
+
+static grnn_status read_members(grnn_importer *importer, grnn_archive *archive, grnn_error *error) {
     static const char *const office[] = {"\\[Content_Types].xml", "mimetype", NULL};
     int best = 0;
     for (int64_t i = 0; i < archive->count; i++) {
@@ -104,25 +134,18 @@ static grnn_status choose_member(grnn_importer *importer, const grnn_archive *ar
                 "this is a spreadsheet or a document (xlsx, ods); save the sheet as CSV");
         best = GRNN_MAX(best, rank_member(archive->members[i].name));
     }
-    grnn_name_list candidates = {0}, ignored = {0};
-    int64_t count = 0;
-    for (int64_t i = 0; i < archive->count; i++) {
-        const char *name = archive->members[i].name;
-        bool is_candidate = rank_member(name) > 0 && !(best == 2 && is_about_nodes(name));
-        grnn_name_list_add(is_candidate ? &candidates : &ignored, name);
-        count += is_candidate;
-        if (is_candidate)
-            *chosen = &archive->members[i];
+    GRNN_TRY(check_members(importer, archive, best, error));
+    for (int64_t i = 0, unpacked = 0; i < archive->count; i++) {
+        const grnn_member *member = &archive->members[i];
+        if (!is_candidate(member, best))
+            continue;
+        GRNN_AUTO(grnn_input) input = {0};
+        GRNN_TRY(grnn_archive_read(archive, member, &input, error));
+        importer->name = member->name;
+        GRNN_TRY(grnn_blame_member(read_file(importer, &input, error), member, error));
+        if ((unpacked += input.pulled) > archive->limit) // each may be gzipped
+            return GRNN_FAIL_UNPACKED(error, archive->limit);
     }
-    if (!*chosen)
-        return GRNN_FAIL(error, GRNN_BAD_DATA, "the archive holds no graph file");
-    if (count > 1)
-        return GRNN_FAIL(
-            error, GRNN_BAD_DATA,
-            "the archive holds %jd files that could be graphs (%s); upload one of them", count,
-            candidates.text);
-    if (ignored.text[0])
-        grnn_importer_note(importer, "ignored files: %s", ignored.text);
     return GRNN_OK;
 }
 
@@ -133,12 +156,7 @@ static grnn_status read_archive(grnn_importer *importer, grnn_archive *archive, 
         GRNN_TRY(check_table_options(importer, error));
         return grnn_read_tu(importer, archive, error);
     }
-    const grnn_member *member = NULL;
-    GRNN_TRY(choose_member(importer, archive, &member, error));
-    GRNN_AUTO(grnn_input) input = {0};
-    GRNN_TRY(grnn_archive_read(archive, member, &input, error));
-    importer->name = member->name;
-    return grnn_blame_member(read_file(importer, &input, error), member, error);
+    return read_members(importer, archive, error);
 }
 
 static grnn_status read_upload(grnn_importer *importer, grnn_error *error) {

@@ -17,6 +17,9 @@ const grnn_option grnn_import_option_table[] = {
      .help = "The column of each edge's second node: its name, or its number from 1."},
     {GRNN_OPTION(grnn_import_options, header, CHOICE), .choices = header_choices,
      .help = "Whether a table's first row names its columns."},
+    {GRNN_OPTION(grnn_import_options, literal_ids, FLAG),
+     .help =
+         "Take a table's ids as written, even NA, Total, 7.0 beside 7, or a word among numbers."},
     {0},
 };
 

@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct {
     grnn_import_format format;
-    bool directed;
+    bool directed, literal_ids;
     grnn_text source, target; // a column's name, or its number from 1; empty to find them
     grnn_header_choice header;
 } grnn_import_options;

@@ -1,6 +1,51 @@
 #include "formats/named_edges.h"
 
 #include "base/memory.h"
+#include "formats/row.h"
+
+enum {
+    MOST_STRAY_WORDS = 5
+};
+
+static bool is_word(grnn_span id) {
+    for (int64_t i = 0; i < id.length; i++)
+        if (grnn_is_digit(id.at[i]))
+            return false;
+    return true;
+}
+
+void grnn_id_tally_add(grnn_id_tally *tally, grnn_span id, int64_t line) {
+    tally->numbers += grnn_is_number(id);
+    if (is_word(id) && tally->words++ == 0)
+        tally->line_of_first_word = line;
+}
+
+grnn_status grnn_id_tally_check(const grnn_id_tally *tally, grnn_error *error) {
+    if (tally->words == 0 || tally->words > GRNN_MIN(tally->numbers, MOST_STRAY_WORDS))
+        return GRNN_OK;
+    return GRNN_FAIL_LINE(error, tally->line_of_first_word,
+                          "a word stands in a column of numbers, as in a row of units, names or "
+                          "totals" GRNN_IF_IT_IS_AN_ID);
+}
+
+static bool is_one_of(const char *const *words, grnn_span id) {
+    for (; *words; words++)
+        if (**words == *id.at && grnn_span_equals((grnn_span){*words, (int64_t)strlen(*words)}, id))
+            return true;
+    return false;
+}
+
+// What a field more likely is than an id, or NULL.
+static const char *doubt_of(const grnn_named_edge *edge, int end) {
+    static const char *const missing[] = {"NA",  "N/A", "<NA>", "NULL", "null",
+                                          "\\N", "NaN", "nan",  "None", NULL};
+    static const char *const totals[] = {
+        "Total", "total", "TOTAL", "Total:", "Totals", "Grand Total", "Sum", NULL};
+    if (is_one_of(missing, edge->ends[end]))
+        return "an end is a mark for a missing value";
+    bool is_total = end == 0 && is_one_of(totals, edge->ends[0]) && grnn_is_number(edge->ends[1]);
+    return is_total ? "this looks like a row of totals" : NULL;
+}
 
 // Why a field cannot be the id that was meant, or NULL.
 static const char *fault_of(grnn_span id) {
@@ -30,6 +75,10 @@ static grnn_status number_end(grnn_named_edges *named, const grnn_named_edge *ed
     const char *fault = fault_of(edge->ends[end]);
     if (fault)
         return GRNN_FAIL_LINE(error, edge->line, "%s", fault);
+    const char *doubt = doubt_of(edge, end);
+    if (doubt && !named->importer->request->options.literal_ids)
+        return GRNN_FAIL_LINE(error, edge->line, "%s" GRNN_IF_IT_IS_AN_ID, doubt);
+    grnn_id_tally_add(&named->tallies[end], edge->ends[end], edge->line);
     GRNN_TRY(grnn_importer_check(named->importer, named->ids.count, 0, error));
     return named->has_graphs ? grnn_partition_add(&named->partition, edge->graph, error) : GRNN_OK;
 }
@@ -68,6 +117,29 @@ grnn_status grnn_named_edges_add(grnn_named_edges *named, const grnn_named_edge 
             memmove(named->pending_text[place][end], id.at, id.length);
     }
     return GRNN_OK;
+}
+
+grnn_status grnn_named_edges_count_apart(const grnn_named_edges *named, int64_t *count,
+                                         bool *is_first, grnn_error *error) {
+    const grnn_edge *edges = named->edges.items;
+    GRNN_AUTO_FREE int64_t *mentions = NULL;
+    GRNN_ALLOCATE(mentions, named->ids.count, error);
+    for (int64_t i = 0; i < named->edges.count; i++)
+        mentions[edges[i].u]++, mentions[edges[i].v]++;
+    *count = 0;
+    for (int64_t i = named->edges.count - 1; i >= 0; i--) {
+        *is_first = mentions[edges[i].u] == 1 && mentions[edges[i].v] == 1;
+        *count += *is_first;
+    }
+    return GRNN_OK;
+}
+
+void grnn_named_edges_drop_first(grnn_named_edges *named) {
+    grnn_edge *edges = named->edges.items;
+    for (int64_t i = 1; i < named->edges.count; i++)
+        edges[i - 1] = (grnn_edge){edges[i].u - 2, edges[i].v - 2};
+    named->edges.count--;
+    named->ids.count -= 2;
 }
 
 grnn_status grnn_named_edges_finish(grnn_named_edges *named, int64_t declared_nodes,

@@ -1,10 +1,15 @@
 // Edge lists, CSV and TSV: one edge a row. table_layout.c works out which rows and columns.
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "formats/named_edges.h"
 #include "formats/row.h"
 #include "formats/table_layout.h"
+
+enum {
+    MOST_DIGITS = 20
+};
 
 typedef struct {
     grnn_importer *importer;
@@ -16,10 +21,12 @@ typedef struct {
 
     // The first row.
     bool has_fractional_weights;
+    bool starts_with_loop; // of a word, as in "id,id" or "string,string"
     int64_t first_cells, first_numbers[2];
 
     grnn_named_edges named;
     grnn_ids graph_ids;
+    grnn_id_tally graph_tally;
     int64_t declared_nodes; // of the graph being read; -1 if no comment declared them
 } table_reader;
 
@@ -96,6 +103,8 @@ static grnn_status number_graph(table_reader *reader, int32_t *graph, grnn_error
         return GRNN_FAIL_LINE(error, reader->row.line, "the graph column is empty");
     GRNN_TRY(grnn_importer_check(reader->importer, reader->graph_ids.count, 0, error));
     GRNN_TRY(grnn_ids_number(&reader->graph_ids, 0, id, graph, error));
+    if (*graph == reader->named.partition.graphs)
+        grnn_id_tally_add(&reader->graph_tally, id, reader->row.line);
     reader->named.partition.graphs = reader->graph_ids.count;
     return GRNN_OK;
 }
@@ -103,6 +112,9 @@ static grnn_status number_graph(table_reader *reader, int32_t *graph, grnn_error
 static void inspect_first_row(table_reader *reader) {
     const grnn_row *row = &reader->row;
     reader->first_cells = row->cells;
+    grnn_span source = grnn_row_field(row, reader->layout.source);
+    reader->starts_with_loop = source.length && !grnn_is_number(source) &&
+                               grnn_span_equals(source, grnn_row_field(row, reader->layout.target));
     reader->has_fractional_weights = grnn_is_fraction(grnn_row_field(row, 2));
     for (int i = 0; i < 2; i++) {
         const char *text = grnn_row_field(row, i).at;
@@ -113,6 +125,17 @@ static void inspect_first_row(table_reader *reader) {
         reader->importer->direction = GRNN_DIRECTION_DIRECTED;
     else if (take_word(&type, "undirected"))
         reader->importer->direction = GRNN_DIRECTION_UNDIRECTED;
+}
+
+// One spelling for a whole number: pandas writes 7.0 and R writes 1e+05, each in some columns only.
+static grnn_span respell(grnn_span id, char digits[static MOST_DIGITS + 1]) {
+    if (id.length < 5 || memcmp(id.at + id.length - 4, "e+", 2) != 0 || !grnn_is_number(id))
+        return grnn_without_point_zero(id);
+    char *end;
+    double value = strtod(id.at, &end);
+    if (end != id.at + id.length || value != floor(value) || fabs(value) >= 1e15)
+        return id;
+    return (grnn_span){digits, snprintf(digits, MOST_DIGITS + 1, "%jd", (intmax_t)value)};
 }
 
 static grnn_status read_row(table_reader *reader, grnn_error *error) {
@@ -130,6 +153,9 @@ static grnn_status read_row(table_reader *reader, grnn_error *error) {
     if (row->count != layout->width)
         GRNN_TRY(check_width(reader, error));
     grnn_named_edge edge = {{source, target}, 0, row->line};
+    char digits[2][MOST_DIGITS + 1];
+    for (int end = 0; end < 2 && !reader->importer->request->options.literal_ids; end++)
+        edge.ends[end] = respell(edge.ends[end], digits[end]);
     if (layout->graph >= 0)
         GRNN_TRY(number_graph(reader, &edge.graph, error));
     // With a graph column, write_csv.c gives a lone node no target, and an empty graph neither end.
@@ -184,24 +210,48 @@ static grnn_status read_line(table_reader *reader, grnn_input *input, grnn_span 
     return reader->row.count ? read_row(reader, error) : GRNN_OK;
 }
 
-// Some first rows give themselves away as headers only once the rest is known.
-static grnn_status check_first_row(const table_reader *reader, grnn_error *error) {
+// Rows that give themselves away only once the rest is known.
+static grnn_status check_stray_rows(const table_reader *reader, grnn_error *error) {
+    if (reader->importer->request->options.literal_ids)
+        return GRNN_OK;
+    GRNN_TRY(grnn_id_tally_check(&reader->graph_tally, error));
+    GRNN_TRY(grnn_id_tally_check(&reader->named.tallies[0], error));
+    GRNN_TRY(grnn_id_tally_check(&reader->named.tallies[1], error));
     const grnn_edges *edges = &reader->named.edges;
-    if (reader->layout.has_header || reader->importer->request->options.header != GRNN_HEADER_AUTO)
-        return GRNN_OK;
-    bool is_apart =
-        reader->layout.may_start_with_names && reader->named.ids.count < 2 * edges->count;
-    for (int64_t i = 1; is_apart && i < edges->count; i++)
-        is_apart = GRNN_MIN(edges->items[i].u, edges->items[i].v) > 1;
-    bool is_counts = reader->rows > 8 && reader->first_numbers[1] == reader->rows - 1 &&
-                     reader->first_numbers[0] >= reader->named.ids.count - 2 &&
-                     reader->declared_nodes < 0;
-    if (!is_apart && !is_counts)
-        return GRNN_OK;
+    bool is_units = reader->layout.has_header && reader->starts_with_loop && edges->count > 1;
+    for (int64_t i = 1; is_units && i < edges->count; i++)
+        is_units = GRNN_MIN(edges->items[i].u, edges->items[i].v) > 0;
+    return is_units ? GRNN_FAIL_LINE(error, reader->layout.first_line,
+                                     "this looks like a row of units or types" GRNN_IF_IT_IS_AN_ID)
+                    : GRNN_OK;
+}
+
+static grnn_status fail_first_row(const table_reader *reader, const char *what, grnn_error *error) {
     return GRNN_FAIL_LINE(
         error, reader->layout.first_line,
-        "this may be an edge or %s; give header=true to skip it, or header=false to keep it",
-        is_apart ? "a header, as its words occur nowhere else" : "the counts of nodes and edges");
+        "this may be an edge or %s; give header=true to skip it, or header=false to keep it", what);
+}
+
+// Two words that occur nowhere else are a header if hardly any other row is like that.
+static grnn_status settle_first_row(table_reader *reader, grnn_error *error) {
+    grnn_named_edges *named = &reader->named;
+    if (reader->layout.has_header || reader->declared_nodes >= 0 ||
+        reader->importer->request->options.header != GRNN_HEADER_AUTO)
+        return GRNN_OK;
+    if (reader->rows > 8 && reader->first_numbers[1] == reader->rows - 1 &&
+        reader->first_numbers[0] >= named->ids.count - 2)
+        return fail_first_row(reader, "the counts of nodes and edges", error);
+    int64_t apart = 0;
+    bool is_apart = false;
+    if (reader->layout.may_start_with_names && named->edges.count == reader->rows)
+        GRNN_TRY(grnn_named_edges_count_apart(named, &apart, &is_apart, error));
+    if (!is_apart || apart == reader->rows)
+        return GRNN_OK;
+    if (reader->rows < 100 * apart)
+        return fail_first_row(reader, "a header, as its words occur nowhere else", error);
+    grnn_named_edges_drop_first(named);
+    grnn_importer_note(reader->importer, GRNN_HEADER_NOTE, reader->layout.first_line);
+    return GRNN_OK;
 }
 
 grnn_status grnn_read_table(grnn_importer *importer, grnn_input *input, grnn_error *error) {
@@ -226,7 +276,8 @@ grnn_status grnn_read_table(grnn_importer *importer, grnn_input *input, grnn_err
             return GRNN_FAIL(error, GRNN_BAD_DATA, "the first 1 MiB of the file holds no edge");
     }
     GRNN_TRY(grnn_named_edges_flush(&reader.named, error));
-    GRNN_TRY(check_first_row(&reader, error));
+    GRNN_TRY(check_stray_rows(&reader, error));
+    GRNN_TRY(settle_first_row(&reader, error));
     if (reader.comments)
         grnn_importer_note(importer, "comment lines skipped among the edges: %jd", reader.comments);
     if (reader.repeated_headers)

@@ -149,7 +149,20 @@ void grnn_row_free(grnn_row *row) {
     *row = (grnn_row){0};
 }
 
+bool grnn_is_rule(grnn_span line) {
+    return (*line.at == '-' || *line.at == '+' || *line.at == '|') &&
+           (int64_t)strspn(line.at, "-+|:,; \t") >= line.length &&
+           memmem(line.at, line.length, "--", 2);
+}
+
+static bool is_row_count(grnn_span line) {
+    return line.at[line.length - 1] == ')' && memmem(line.at, line.length, " row", 4) &&
+           grnn_span_matches("?([(])+([0-9]) row?(s)@(?( affected)[)]| in set *)", line);
+}
+
 bool grnn_is_comment(grnn_span line) {
+    if (grnn_is_rule(line) || is_row_count(line))
+        return true;
     const char *at = line.at + (*line.at == '"'); // as a spreadsheet saves one with a comma in it
     if (*at == '/')
         return at[1] == '/' && grnn_is_blank(at[2]);

@@ -28,8 +28,17 @@ static inline grnn_span grnn_row_field(const grnn_row *row, int64_t column) {
 static inline bool grnn_is_comment_mark(char c) {
     return c == '#' || c == '%';
 }
+// Of a trimmed line. What an SQL shell prints around a table counts too: its rules, and "(5 rows)".
 bool grnn_is_comment(grnn_span line);
+bool grnn_is_rule(grnn_span line);
 
 // With a decimal point or a decimal comma.
 bool grnn_is_number(grnn_span field);
 bool grnn_is_fraction(grnn_span field);
+
+// "7" for "7.0", as pandas writes every id in a column that once had a gap.
+static inline grnn_span grnn_without_point_zero(grnn_span id) {
+    bool has_one =
+        id.length > 2 && memcmp(id.at + id.length - 2, ".0", 2) == 0 && grnn_is_number(id);
+    return (grnn_span){id.at, id.length - (has_one ? 2 : 0)};
+}

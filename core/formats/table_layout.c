@@ -1,8 +1,10 @@
 #include "formats/table_layout.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "formats/adjacency.h"
 #include "formats/column_names.h"
 #include "formats/table_sample.h"
 
@@ -139,18 +141,42 @@ static bool heads_codes(const survey *table, int row, int64_t column) {
     return table->sample.count - row > 3;
 }
 
+// Whether "who,whom" stands above "Ann,Bob" throughout, or "Who,Whom" above "ann,bob".
+static bool differs_in_case(const survey *table, int row) {
+    for (int below = row + 1; below < table->sample.count; below++)
+        for (int column = 0; column < 2; column++) {
+            unsigned char name = *field_at(table, row, column).at,
+                          id = *field_at(table, below, column).at;
+            if (!isalpha(name) || (id < 0x80 && (isupper(name) ? !islower(id) : !isupper(id))))
+                return false;
+        }
+    return table->sample.count - row > 3 && (unsigned char)*field_at(table, row + 1, 0).at < 0x80;
+}
+
+// The "0,1" that pandas writes above columns that have no names. Above numbers it is an edge.
+static bool numbers_columns(const survey *table, int row) {
+    return grnn_span_matches("0", field_at(table, row, 0)) &&
+           grnn_span_matches("1", field_at(table, row, 1)) && row + 1 < table->sample.count &&
+           !grnn_is_number(field_at(table, row + 1, 0)) &&
+           !grnn_is_number(field_at(table, row + 1, 1)) &&
+           !grnn_table_sample_recurs(&table->sample, row);
+}
+
 static bool is_header(const survey *table, int index) {
     const grnn_table_sample *sample = &table->sample;
     const grnn_row *row = &sample->rows[index];
     if (table->options->header != GRNN_HEADER_AUTO)
         return table->options->header == GRNN_HEADER_PRESENT;
-    if (surely_names_ends(table, index) ||
+    if (surely_names_ends(table, index) || numbers_columns(table, index) ||
+        (index == 0 && sample->is_ruled && !has_number(row)) ||
         (row->fields[0].length == 0 && row->count > 2 &&
          grnn_span_matches("[01]", field_at(table, index + 1, 0))))
         return true; // the latter is how pandas and R write their row numbers
     if (has_number(row) || grnn_table_sample_recurs(sample, index) ||
         is_numbered_like_next(table, index, 0))
         return false;
+    if (differs_in_case(table, index))
+        return true;
     int64_t known = 0;
     for (int64_t i = 0; i < GRNN_MIN(row->count, 16); i++) {
         if (grnn_table_sample_is_numeric(sample, index + 1, i) || heads_codes(table, index, i))
@@ -180,31 +206,19 @@ static void find_header(survey *table) {
         take_header_from_comment(table);
 }
 
-static bool is_zero(grnn_span field) {
-    return grnn_span_matches("0?([.,]+(0))?(e+00)", field);
+// "V1,V2,V3" says no more about the columns than no header does.
+static bool has_telling_names(const survey *table) {
+    grnn_span last = grnn_row_field(&table->header, table->header.count - 1);
+    return last.length && !grnn_span_matches("*@([3-9]|[0-9][0-9])", last);
 }
 
-static bool is_matrix(const survey *table) {
-    const grnn_table_sample *sample = &table->sample;
-    int top = table->titles;
-    if (table->width < 3)
-        return false;
-    bool is_labelled = field_at(table, top, 0).length == 0 || table->header.count;
-    for (int i = 1; i < 3; i++)
-        is_labelled &= field_at(table, top, i).length &&
-                       grnn_span_equals(field_at(table, top, i), field_at(table, top + i, 0));
-    if (is_labelled && sample->count - top >= GRNN_MIN(table->width, GRNN_SAMPLE_ROWS - top))
-        return sample->count - top <= table->width;
-    bool is_square =
-        sample->count - table->first == GRNN_MIN(table->width, GRNN_SAMPLE_ROWS - table->first);
-    bool has_zero_diagonal = true, is_binary = true;
-    for (int row = table->first; row < sample->count; row++) {
-        has_zero_diagonal &= is_zero(field_at(table, row, row - table->first));
-        for (int column = 0; column < 3; column++)
-            is_binary &= grnn_span_matches("[01]?([.,]+(0))?(e+00)", field_at(table, row, column));
-    }
-    return (is_square && (has_zero_diagonal || is_binary)) ||
-           (table->width > 16 && !table->header.count);
+static bool is_adjacency(const survey *table) {
+    if (grnn_is_adjacency_matrix(&table->sample, table->titles, table->width))
+        return true;
+    bool has_row_numbers = table->header.count && table->header.fields[0].length == 0;
+    return table->width > 2 && !has_telling_names(table) &&
+           (table->width > 16 ||
+            (!has_row_numbers && grnn_has_neighbor_columns(&table->sample, table->first)));
 }
 
 static grnn_status take_given_ends(survey *table, grnn_error *error) {
@@ -222,6 +236,17 @@ static grnn_status take_given_ends(survey *table, grnn_error *error) {
     return GRNN_OK;
 }
 
+// Whatever their names, but for "id,weight" and the like, whose numbers may meet by chance.
+static bool is_pair_of_ends(const survey *table) {
+    const grnn_span *names = table->header.fields;
+    if (table->header.count != 2 || names[0].length == 0)
+        return false;
+    bool describes_node = grnn_column_role_of(names[0]) != GRNN_COLUMN_ATTRIBUTE &&
+                          grnn_column_role_of(names[1]) == GRNN_COLUMN_ATTRIBUTE;
+    return grnn_span_equals(names[0], (grnn_span){"x", 1}) ||
+           (!describes_node && grnn_table_sample_overlaps(&table->sample, table->first, 0, 1));
+}
+
 // The two columns that are left when attributes are set aside, or the first two if they share ids.
 static bool infer_ends(survey *table) {
     int64_t found[2] = {-1, -1}, count = 0, key = -1, keys = 0;
@@ -236,7 +261,7 @@ static bool infer_ends(survey *table) {
     }
     if (count == 1 && keys == 1) // "id,manager"
         found[1] = GRNN_MAX(found[0], key), found[0] = GRNN_MIN(found[0], key), count++;
-    if (table->header.count == 2 && grnn_span_equals(table->header.fields[0], (grnn_span){"x", 1}))
+    if (is_pair_of_ends(table))
         found[0] = 0, found[1] = 1, count = 2;
     table->layout->source = found[0];
     table->layout->target = found[1];
@@ -266,7 +291,8 @@ static const char *doubt_first_columns(const survey *table) {
     if (grnn_span_matches("[01]", first) && grnn_span_matches("+([0-9])", third) &&
         counts_rows(table, 0) && !counts_rows(table, 1))
         return "the first column looks like row numbers";
-    if (grnn_is_fraction(first) != grnn_is_fraction(second))
+    if (grnn_is_fraction(first) != grnn_is_fraction(second) &&
+        (third.length || !grnn_table_sample_overlaps(sample, row, 0, 1)))
         return "one of the first two columns looks like a weight";
     if (third.length == 0 || (grnn_is_number(first) && grnn_is_number(second)) ||
         grnn_table_sample_overlaps(sample, row, 0, 1))
@@ -282,6 +308,8 @@ static const char *doubt_ends(const survey *table) {
     if (layout->width > 2 && (is_date(field_at(table, table->first, layout->source)) ||
                               is_date(field_at(table, table->first, layout->target))))
         return "a column taken for nodes holds dates";
+    if (grnn_has_neighbor_cells(&table->sample, table->first, layout->source, layout->target))
+        return "this looks like an adjacency list, with several neighbours in a field";
     return layout->is_guessed ? doubt_first_columns(table) : NULL;
 }
 
@@ -292,7 +320,7 @@ static grnn_status find_ends(survey *table, grnn_error *error) {
     int64_t line = table->sample.rows[table->titles].line;
     grnn_ends_naming naming =
         grnn_column_find_ends(&table->header, &layout->source, &layout->target);
-    if (naming != GRNN_ENDS_NAMED && is_matrix(table))
+    if (naming != GRNN_ENDS_NAMED && is_adjacency(table))
         return GRNN_FAIL_LINE(error, line,
                               "this looks like a matrix or an adjacency list; convert it to one "
                               "edge a line, or " GRNN_NAME_THE_ENDS);
@@ -313,6 +341,8 @@ static void copy_name(grnn_text name, grnn_span field) {
 static void find_other_columns(survey *table, grnn_importer *importer) {
     grnn_table_layout *layout = table->layout;
     grnn_name_list ignored = {0};
+    // A row that was only guessed to be the header may hold ids, which no note may quote.
+    bool is_sure = naming_of(table, &table->header) == GRNN_ENDS_NAMED;
     for (int64_t i = 0; i < layout->width; i++) {
         grnn_span field = grnn_row_field(&table->header, i);
         if (i == layout->source || i == layout->target)
@@ -323,7 +353,7 @@ static void find_other_columns(survey *table, grnn_importer *importer) {
         }
         grnn_text name;
         copy_name(name, field);
-        if (!name[0])
+        if (!name[0] || (!is_sure && grnn_column_role_of(field) != GRNN_COLUMN_ATTRIBUTE))
             snprintf(name, sizeof name, "%jd", i + 1);
         grnn_name_list_add(&ignored, name);
     }
@@ -332,7 +362,7 @@ static void find_other_columns(survey *table, grnn_importer *importer) {
         grnn_importer_note(importer, "ignored columns: %s", ignored.text);
 }
 
-// Two words that are shaped unlike the row below.
+// Two words that are shaped unlike the rows below.
 static bool may_start_with_names(const survey *table) {
     int row = table->first;
     if (table->layout->has_header || table->options->header != GRNN_HEADER_AUTO ||
@@ -342,7 +372,9 @@ static bool may_start_with_names(const survey *table) {
     for (int column = 0; column < 2; column++) {
         if (is_code(field_at(table, row, column)))
             return false;
-        is_alike &= field_at(table, row, column).length == field_at(table, row + 1, column).length;
+        for (int below = row + 1; below < GRNN_MIN(row + 8, table->sample.count); below++)
+            is_alike &=
+                field_at(table, row, column).length == field_at(table, below, column).length;
     }
     return !is_alike;
 }
@@ -378,8 +410,7 @@ grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *imp
     if (table.titles)
         grnn_importer_note(importer, "skipped the title above line %jd", top->line);
     if (table.first > table.titles && naming_of(&table, top) != GRNN_ENDS_NAMED)
-        grnn_importer_note(
-            importer, "read line %jd as a header; give header=false if it is an edge", top->line);
+        grnn_importer_note(importer, GRNN_HEADER_NOTE, top->line);
     layout->is_bipartite =
         grnn_columns_are_two_kinds(grnn_row_field(&table.header, layout->source),
                                    grnn_row_field(&table.header, layout->target));

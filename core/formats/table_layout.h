@@ -20,4 +20,5 @@ typedef struct {
 grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *importer,
                                    const grnn_input *input, grnn_error *error);
 
+#define GRNN_HEADER_NOTE "read line %jd as a header; give header=false if it is an edge"
 #define GRNN_NAME_THE_ENDS "give source and target: each a column's name, or its number from 1"

@@ -97,6 +97,7 @@ static grnn_status read_rows(grnn_table_sample *sample, const grnn_input *input,
         grnn_span trimmed = grnn_span_trim(line);
         bool is_comment = grnn_is_comment(trimmed) ||
                           (sample->has_numeric_ids && grnn_is_comment_mark(*trimmed.at));
+        sample->is_ruled |= sample->count == 1 && grnn_is_rule(trimmed);
         if (sample->count ? is_comment : declared_separator(line))
             continue;
         grnn_row *row = is_comment ? &sample->comment : &sample->rows[sample->count];
@@ -117,7 +118,7 @@ static bool has_numeric_ids(const grnn_input *input) {
     grnn_input preview = grnn_input_preview(input);
     for (grnn_span line; lines < GRNN_SAMPLE_ROWS && next_line(&preview, input, &line);) {
         line = grnn_span_trim(line);
-        if (grnn_is_comment_mark(*line.at))
+        if (grnn_is_comment_mark(*line.at) || grnn_is_comment(line))
             continue;
         const char *at = line.at + (*line.at == '"');
         size_t digits = strspn(at, "0123456789");
@@ -130,11 +131,26 @@ static bool has_numeric_ids(const grnn_input *input) {
     return lines > 0 && balance >= 0;
 }
 
+// R's write.table leaves out the name of its column of row numbers.
+static grnn_status align_names(grnn_table_sample *sample, grnn_error *error) {
+    grnn_row *names = &sample->rows[0];
+    const grnn_row *below = &sample->rows[1];
+    if (sample->count < 2 || names->count < 2 || below->count != names->count + 1 ||
+        !names->unquoted_size || below->fields[0].at != below->unquoted ||
+        !grnn_is_number(below->fields[0]) || grnn_is_number(names->fields[0]))
+        return GRNN_OK;
+    GRNN_RESERVE(names->fields, names->capacity, names->count + 1, error);
+    memmove(names->fields + 1, names->fields, names->count++ * sizeof *names->fields);
+    names->fields[0] = (grnn_span){"", 0};
+    return GRNN_OK;
+}
+
 grnn_status grnn_table_sample_read(grnn_table_sample *sample, const grnn_input *input,
                                    grnn_import_format format, grnn_error *error) {
     sample->separator = choose_separator(input, format);
     sample->has_numeric_ids = has_numeric_ids(input);
-    return read_rows(sample, input, error);
+    GRNN_TRY(read_rows(sample, input, error));
+    return align_names(sample, error);
 }
 
 void grnn_table_sample_free(grnn_table_sample *sample) {
@@ -169,8 +185,9 @@ bool grnn_table_sample_is_numeric(const grnn_table_sample *sample, int first, in
 bool grnn_table_sample_overlaps(const grnn_table_sample *sample, int first, int64_t a, int64_t b) {
     for (int i = first; i < sample->count; i++)
         for (int j = first; j < sample->count; j++) {
-            grnn_span field = grnn_row_field(&sample->rows[i], a);
-            if (field.length && grnn_span_equals(field, grnn_row_field(&sample->rows[j], b)))
+            grnn_span field = grnn_without_point_zero(grnn_row_field(&sample->rows[i], a)),
+                      other = grnn_without_point_zero(grnn_row_field(&sample->rows[j], b));
+            if (field.length && grnn_span_equals(field, other))
                 return true;
         }
     return false;

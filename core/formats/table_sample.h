@@ -14,6 +14,7 @@ typedef struct {
     grnn_row rows[GRNN_SAMPLE_ROWS];
     int count;
     grnn_row comment;     // the last one above the rows, which may name the columns
+    bool is_ruled;        // a rule lies under the first row
     bool has_numeric_ids; // then a line that starts with a comment mark is always a comment
 } grnn_table_sample;
 

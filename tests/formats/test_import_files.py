@@ -114,6 +114,7 @@ def test_half_a_tu_collection_is_not_merged_into_one_graph(tmp_path):
     [
         {"réseau/données.txt": RING, "README.txt": b"a b", ".DS_Store": b"\0"},
         {"n/meta.n": b"name: n", "n/out.n": RING, "n/ent.n.name": b"x"},
+        {"nodes.csv": b"Id,Label\n", "network.csv": RING},
         {"nodes.csv": b"Id,Label\n", "edges.csv.gz": gzip.compress(RING)},
     ],
 )
@@ -131,6 +132,20 @@ def test_the_graph_in_an_archive_is_found(tmp_path, pack, files):
 )
 def test_unclear_archives_are_refused(tmp_path, files, words):
     assert_refused(upload(tmp_path, zipped(files)), words)
+
+
+@pytest.mark.parametrize("pack", [zipped, tar_gzipped])
+def test_graph6_files_in_an_archive_are_joined(tmp_path, pack):
+    files = {"a.g6": b"C~", "README": b"x", "b/b.s6.gz": gzip.compress(b":Fa@x^\n")}
+    assert upload(tmp_path, pack(files))["notes"][0] == "joined 2 files: a.g6, b.s6.gz"
+    assert [(len(graph), graph.size()) for graph in stored_graphs(tmp_path)] == [(4, 6), (7, 4)]
+    assert_refused(upload(tmp_path, pack(files | {"c.g6": b"C~\nD~\n"})), "c.g6", 2)
+
+
+def test_the_files_of_an_archive_share_the_limit(tmp_path):
+    content = zipped({f"{i}.g6.gz": gzip.compress(b"C~" + b"\n" * 9000) for i in range(3)})
+    answer = upload(tmp_path, content, limits={"unpacked_bytes": 20_000})
+    assert_refused(answer, "unpacks", code="too_large")
 
 
 def test_joined_gzip_files_are_read_whole(tmp_path):

@@ -1,6 +1,7 @@
 """Edge lists, CSV and TSV, as people and their tools save them."""
 
 import io
+from itertools import pairwise
 
 import networkx as nx
 import pytest
@@ -49,6 +50,12 @@ FORMS = [
     ("Our network, as of May,,\nExported:,today,\n,,\nSource,Target,Weight\n", "{u},{v},1\n"),
     ("Links from A to B\nsource target\n", "{u} {v}\n"),
     ("", "source,target\n{u},{v}\n"),
+    ('"V1" "V2"\n', '"{i}" "{u}" "{v}"\n'),
+    (" who | whom \n-----+------\n", " {u} | {v}\n"),
+    ("| src | dst |\n|:--|--:|\n", "| {u} | {v} |\n"),
+    ("row,col,data\n", "{u},{v},1\n"),
+    ("key,value\n", "{u},{v}\n"),
+    ("employee,manager\n", "{u},{v}\n"),
 ]
 
 
@@ -68,6 +75,30 @@ def test_every_form_gives_the_same_graph(tmp_path, top, row, ends):
     assert_is_the_graph(tmp_path, upload(tmp_path, write(top, row, ends)))
 
 
+@pytest.mark.parametrize("ends", [NUMBERS, NAMES], ids=["numbers", "names"])
+@pytest.mark.parametrize(
+    "top, row, foot",
+    [
+        ("", "{u} {v}\n", "(5 rows)\n"),
+        ("src,dst\n---,---\n", "{u},{v}\n", "\n(5 rows affected)\n"),
+        ("+---+---+\n| p | q |\n+---+---+\n", "| {u} | {v} |\n", "+---+---+\n5 rows in set (0 s)"),
+    ],
+)
+def test_what_an_sql_shell_adds_is_passed_over(tmp_path, top, row, foot, ends):
+    assert_is_the_graph(tmp_path, upload(tmp_path, write(top, row, ends) + foot))
+
+
+def test_a_header_of_unknown_words_is_told_by_the_rest(tmp_path):
+    words = [a + b * 3 for a in "abcdefghijkl" for b in "mnopqrstuv"]
+    upload(tmp_path, write("hero,villain\n", "{u},{v}\n", pairwise(words)))
+    assert nx.utils.graphs_equal(stored_graphs(tmp_path)[0], nx.path_graph(120))
+
+
+def test_notes_quote_no_row_that_may_be_an_edge(tmp_path):
+    answer = upload(tmp_path, "ann,bob,secret,weight\n1,2,7,1\n2,3,7,1\n")
+    assert answer["notes"][-1] == "ignored columns: 3, weight"
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "latin-1"])
 def test_encodings(tmp_path, encoding):
     text = write("\ufeff" * ("16" in encoding) + "Source\tTarget\r\n", "{u}\t{v}\r\n", NAMES)
@@ -77,7 +108,16 @@ def test_encodings(tmp_path, encoding):
 @pytest.mark.parametrize(
     "text, nodes, edges",
     [
-        ("007 7\n7 07\n7.0 7\n", 4, 3),
+        ("007 7\n7 07\n7.5 7\n", 4, 3),
+        ("source,target\n1,2.0\n2,3.0\n", 3, 2),
+        ("1,2.0\n2,3.0\n", 3, 2),
+        ("from,to\n99999,1e+05\n100000,100001\n", 3, 2),
+        ("1.5e+00 1.0e+00\n1.5e+00 2.0e+00\n", 3, 2),
+        ("10.0.0.0 10.0.0\n", 2, 1),
+        ("0,1\nann,bob\nbob,eve\n", 3, 2),
+        ("who,whom\nAnn,Bob\nBob,Éve\nÉve,Ann\n", 3, 3),
+        ("1,red\n2,red\n3,blue\n", 5, 3),
+        ("".join(f"{i} {i + 1} {i % 5}\n" for i in range(150)), 151, 150),
         ("12345678901234567890 12345678901234567891\n12345678901234567890 1", 3, 2),
         ("a#1 a#2\na#2 a\n", 3, 2),
         ("#ai,#ml\n#ml,#data\n", 3, 2),
@@ -137,6 +177,7 @@ def test_notes_say_what_was_left_out(tmp_path):
     ]
 
 
+NEIGHBORS = [(i, (i + 1) % 6) for i in [1, 0, 3, 2, 5, 4]]
 COUNTS_FIRST = "11 10\n" + "".join(f"{i} {i + 1}\n" for i in range(10))
 
 
@@ -151,6 +192,23 @@ COUNTS_FIRST = "11 10\n" + "".join(f"{i} {i + 1}\n" for i in range(10))
         ('a,b\nb,"secret\nc",d\n', 2, "quote"),
         ("0 1 1\n1 0 0\n1 0 0\n", 1, "matrix"),
         (",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n", 1, "matrix"),
+        ("2 1 3\n1 2 5\n3 5 2\n", 1, "matrix"),
+        ("".join(f"{i} 2 3 4 5\n" for i in [7, 7, 8, 8, 9]), 1, "matrix"),
+        ("0,1,2\n0,1,0\n1,0,1\n0,1,0\n", 1, "matrix"),
+        ('"","V1","V2","V3"\n"1",0,1,0\n"2",1,0,1\n"3",0,1,0\n', 1, "matrix"),
+        ("3 2 4\n1 5 2\n2 1 3\n4 3 5\n5 4 1\n", 1, "adjacency list"),
+        ("a,b,secret\nb,secret,a\nsecret,a,b\n", 1, "adjacency list"),
+        ("node,n1,n2,n3\n" + write("", "{u},{v},{i},9\n", NEIGHBORS), 1, "adjacency list"),
+        (write("", "{u} {v} 5{i}\n", [(7 * i, 100 + i) for i in range(200)]), 1, "adjacency list"),
+        ('node,friends\n1,"2,3"\n2,"1,3"\n3,"1,2"\n', 2, "adjacency list"),
+        ("1,2\n2,3\nTotal,2\n", 3, "totals"),
+        ("from,to\nann,secret\nTotal,1\n", 3, "totals"),
+        ("1,2\n2,3\nsecret,2\n", 3, "a word stands in a column of numbers"),
+        ("source,target\nint,long\n1,2\n", 2, "units"),
+        ("graph,source,target\nsecret,p,q\n1,ann,bob\n", 2, "units"),
+        ("graph,source,target\nid,id,id\ng,ann,bob\n", 2, "units"),
+        *[(f"from,to\nann,bob\nbob,{end}\n", 3, "missing") for end in ["NA", "NULL", "\\N"]],
+        ("node,degree\n1,2\n2,1\n", 1, "give source and target"),
         ("1 -- 2\n2 -- 3\n", 1, "relation"),
         ("1: 2 3\n2: 1 3\n3: 1 2\n", 1, "adjacency list"),
         ("".join(f"{i},{i // 2},{i + 1}\n" for i in range(9)), 1, "row numbers"),
@@ -190,6 +248,8 @@ def test_doubtful_tables_are_refused_without_quoting_ids(tmp_path, text, line, w
         ("team,worker,boss\n1,2,3\n1,3,4\n", {"source": "Worker", "target": "boss"}, (1, 3, 2)),
         ("ann knows bob\nbob knows eve\n", {"source": "1", "target": "3"}, (1, 3, 2)),
         ("1 2 3 4\n2 3\n", {"source": "1", "target": "2"}, (1, 3, 2)),
+        ("from,to\nZA,NA\nNA,AO\n", {"literal_ids": True}, (1, 3, 2)),
+        ("1 2\n2 2.0\nroot 1\n", {"literal_ids": True}, (1, 4, 3)),
         ("0,0 0,1\n0,1 1,1\n", {"format": "edgelist"}, (1, 3, 2)),
         ("<a> <b>\n<b> <c>\n", {"format": "edgelist"}, (1, 3, 2)),
     ],
