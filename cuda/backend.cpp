@@ -11,8 +11,27 @@
 
 constexpr size_t BLAS_WORKSPACE_BYTES = 4 << 20;
 
-static void close_context(grnn_backend *backend) {
-    cuda_context *gpu = context_of(backend);
+static grnn_status open_context(grnn_backend **backend, const grnn_cuda_settings *settings, grnn_error *error);
+
+// A stream and a cuBLAS handle take milliseconds to open, so a closed fork waits for the next.
+static grnn_status fork_context(grnn_backend *backend, grnn_backend **forked, grnn_error *error) {
+    cuda_context *parent = context_of(backend);
+    pthread_mutex_lock(&parent->forks_lock);
+    cuda_context *idle = parent->next_idle;
+    if (idle)
+        parent->next_idle = idle->next_idle;
+    pthread_mutex_unlock(&parent->forks_lock);
+    if (idle) {
+        idle->next_idle = nullptr;
+        *forked = &idle->base;
+        return GRNN_OK;
+    }
+    GRNN_TRY(open_context(forked, &parent->settings, error));
+    context_of(*forked)->parent = parent;
+    return GRNN_OK;
+}
+
+static void destroy_context(cuda_context *gpu) {
     cudaSetDevice(gpu->settings.gpu);
     if (gpu->stream)
         cudaStreamSynchronize(gpu->stream);
@@ -22,11 +41,28 @@ static void close_context(grnn_backend *backend) {
     cuda_close_memory(gpu);
     if (gpu->stream)
         cudaStreamDestroy(gpu->stream);
-    free(gpu);
+    pthread_mutex_destroy(&gpu->forks_lock);
+free(gpu);
+}
+
+static void close_context(grnn_backend *backend) {
+    cuda_context *gpu = context_of(backend), *parent = gpu->parent;
+    if (parent) {
+        pthread_mutex_lock(&parent->forks_lock);
+        gpu->next_idle = parent->next_idle;
+        parent->next_idle = gpu;
+        pthread_mutex_unlock(&parent->forks_lock);
+        return;
+    }
+    for (cuda_context *next; gpu; gpu = next) {
+        next = gpu->next_idle;
+        destroy_context(gpu);
+    }
 }
 
 static const grnn_backend_table table = {
-    .close = close_context,
+    .fork = fork_context,
+.close = close_context,
     .available_bytes = cuda_available_bytes,
     .allocate = cuda_allocate,
     .release = cuda_release,
@@ -38,12 +74,16 @@ static const grnn_backend_table table = {
     .linear_backward = cuda_linear_backward,
     .recurrence = cuda_recurrence,
     .recurrence_backward = cuda_recurrence_backward,
-    .bit_loss = cuda_bit_loss,
+    .spread = cuda_spread,
+.spread_backward = cuda_spread_backward,
+.softmax_loss = cuda_softmax_loss,
+.bit_loss = cuda_bit_loss,
     .decoder_loss = cuda_decoder_loss,
     .sample_rows = cuda_sample_rows,
     .adam = cuda_adam,
     .recurrence_workspace = cuda_recurrence_workspace,
-    .bit_loss_workspace = cuda_bit_loss_workspace,
+    .softmax_loss_workspace = cuda_softmax_loss_workspace,
+.bit_loss_workspace = cuda_bit_loss_workspace,
     .decoder_loss_workspace = cuda_decoder_loss_workspace,
     .sample_rows_workspace = cuda_sample_rows_workspace,
 };
@@ -84,6 +124,7 @@ static grnn_status open_context(grnn_backend **backend, const grnn_cuda_settings
     gpu->base.table = &table;
     gpu->base.device = GRNN_DEVICE_CUDA;
     gpu->settings = *settings;
+pthread_mutex_init(&gpu->forks_lock, nullptr);
     if (enter(gpu) && read_properties(gpu) && open_stream(gpu) && cuda_open_memory(gpu) &&
         open_blas(gpu)) {
         *backend = &gpu->base;

@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
+#include <pthread.h>
 
 extern "C" {
 #include "base/memory.h"
@@ -25,6 +26,10 @@ struct cuda_context {
     int staging_half;
     int64_t staged_bytes;
     cudaEvent_t half_read[2];
+
+    // A context keeps its closed forks in a list. A fork has a parent, and no forks of its own.
+    cuda_context *parent, *next_idle;
+    pthread_mutex_t forks_lock;
 
     grnn_error failure; // the first; no work is queued after it
 };

@@ -24,6 +24,12 @@ void cuda_recurrence(grnn_backend *backend, const grnn_recurrence_op *op);
 void cuda_recurrence_backward(grnn_backend *backend, const grnn_recurrence_op *op);
 int64_t cuda_recurrence_workspace(grnn_backend *backend, const grnn_recurrence_op *op);
 
+// segments.cu
+void cuda_spread(grnn_backend *backend, const grnn_spread_op *op);
+void cuda_spread_backward(grnn_backend *backend, const grnn_spread_op *op);
+void cuda_softmax_loss(grnn_backend *backend, const grnn_softmax_loss_op *op);
+int64_t cuda_softmax_loss_workspace(grnn_backend *backend, const grnn_softmax_loss_op *op);
+
 // elementwise.cu
 void cuda_bit_loss(grnn_backend *backend, const grnn_bit_loss_op *op);
 int64_t cuda_bit_loss_workspace(grnn_backend *backend, const grnn_bit_loss_op *op);

@@ -37,6 +37,10 @@ typedef enum {
     GRNN_STREAM_BATCH,
     GRNN_STREAM_SAMPLE,
     GRNN_STREAM_RELABEL,
+    GRNN_STREAM_DEAL,
+    GRNN_STREAM_VALIDATION,
+    GRNN_STREAM_WALK,
+    GRNN_STREAM_CALIBRATION,
 } grnn_stream;
 
 // The stream of item `index` (a graph, an update) for one use of `seed`.

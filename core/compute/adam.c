@@ -11,9 +11,10 @@ grnn_adam grnn_adam_start(grnn_arena *arena, const float *weights, int64_t float
     return adam;
 }
 
-void grnn_adam_step(grnn_adam *adam, grnn_arena *arena, double learning_rate) {
+void grnn_adam_step(grnn_adam *adam, grnn_arena *arena, double learning_rate, double weight_decay) {
     double steps = (double)++adam->steps;
     grnn_adam_op op = {.count = adam->floats,
+                       .decay = (float)(learning_rate * weight_decay),
                        .weights = adam->weights,
                        .gradients = adam->gradients,
                        .means = adam->means,

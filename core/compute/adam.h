@@ -12,5 +12,5 @@ typedef struct {
 // Takes the buffers from `arena`, and starts them from the host's `weights`.
 grnn_adam grnn_adam_start(grnn_arena *arena, const float *weights, int64_t floats);
 
-// Applies the gradients, and clears them.
-void grnn_adam_step(grnn_adam *adam, grnn_arena *arena, double learning_rate);
+// Applies the gradients, and clears them. The decay is apart from them, as in AdamW.
+void grnn_adam_step(grnn_adam *adam, grnn_arena *arena, double learning_rate, double weight_decay);

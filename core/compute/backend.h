@@ -1,9 +1,9 @@
 // A backend is a table of operations on one device, and a context for one thread to call them from.
 // Memory from one context is valid in every other on the same device.
 //
-// Calls take effect in order but may return before they have run. Only `allocate` and `download`
-// can fail, and `download` also reports a fault in anything before it. The same inputs give the
-// same bits, on any number of threads.
+// Calls take effect in order but may return before they have run. Only `fork`, `allocate` and
+// `download` can fail, and `download` also reports a fault in anything before it. The same inputs
+// give the same bits, on any number of threads.
 #pragma once
 
 #include <stdint.h>
@@ -14,6 +14,10 @@
 typedef struct grnn_backend grnn_backend;
 
 typedef struct {
+    // Another context on the same device, for a thread that is already one of many: it computes on
+    // that thread alone. Any thread may fork, and it is cheap. Close it before `backend`, and do
+    // not fork it again.
+    grnn_status (*fork)(grnn_backend *backend, grnn_backend **forked, grnn_error *error);
     void (*close)(grnn_backend *backend);
 
     // What this process could still allocate, at most.
@@ -32,6 +36,9 @@ typedef struct {
     void (*linear_backward)(grnn_backend *backend, const grnn_linear_op *op);
     void (*recurrence)(grnn_backend *backend, const grnn_recurrence_op *op);
     void (*recurrence_backward)(grnn_backend *backend, const grnn_recurrence_op *op);
+    void (*spread)(grnn_backend *backend, const grnn_spread_op *op);
+    void (*spread_backward)(grnn_backend *backend, const grnn_spread_op *op);
+    void (*softmax_loss)(grnn_backend *backend, const grnn_softmax_loss_op *op);
     void (*bit_loss)(grnn_backend *backend, const grnn_bit_loss_op *op);
     void (*decoder_loss)(grnn_backend *backend, const grnn_decoder_loss_op *op);
     void (*sample_rows)(grnn_backend *backend, const grnn_sample_rows_op *op);
@@ -39,6 +46,7 @@ typedef struct {
 
     // Bytes of workspace. These read only an operation's sizes, and never shrink as those grow.
     int64_t (*recurrence_workspace)(grnn_backend *backend, const grnn_recurrence_op *op);
+    int64_t (*softmax_loss_workspace)(grnn_backend *backend, const grnn_softmax_loss_op *op);
     int64_t (*bit_loss_workspace)(grnn_backend *backend, const grnn_bit_loss_op *op);
     int64_t (*decoder_loss_workspace)(grnn_backend *backend, const grnn_decoder_loss_op *op);
     int64_t (*sample_rows_workspace)(grnn_backend *backend, const grnn_sample_rows_op *op);

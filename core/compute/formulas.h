@@ -48,6 +48,31 @@ GRNN_SHARED float grnn_bit_loss(float logit, bool bit, float *slope) {
     return (against > 0 ? against : 0.0f) + logf(1.0f + small);
 }
 
+// One choice's weighted loss, whose gradient is added to the scores'.
+GRNN_SHARED float grnn_choice_loss(const grnn_softmax_loss_op *op, int64_t choice) {
+    const grnn_choice_targets *targets = &op->targets;
+    float weight = targets->weights[choice] * targets->scale, highest = -INFINITY, total = 0;
+    if (weight == 0)
+        return 0;
+    int32_t first = targets->starts[choice], end = targets->starts[choice + 1];
+    int32_t chosen = first + targets->chosen[choice];
+    for (int32_t i = first; i < end; i++)
+        if (op->scores[i] + targets->offsets[i] > highest)
+            highest = op->scores[i] + targets->offsets[i];
+    // The floor keeps the exponential off its slow path, and is far below a float's precision.
+    const float floor = -60;
+    for (int32_t i = first; i < end; i++) {
+        float below = op->scores[i] + targets->offsets[i] - highest;
+        total += below < floor ? 0 : expf(below);
+    }
+    for (int32_t i = first; op->scores_gradient && i < end; i++) {
+        float below = op->scores[i] + targets->offsets[i] - highest;
+        float chance = below < floor ? 0 : expf(below) / total;
+        op->scores_gradient[i] += weight * (i == chosen ? chance - 1 : chance);
+    }
+    return weight * (logf(total) - (op->scores[chosen] + targets->offsets[chosen] - highest));
+}
+
 // Bit `slot` of row `row`, drawn under its graph's key.
 GRNN_SHARED bool grnn_draw_bit(float logit, uint64_t key, int32_t row, int32_t slot) {
     uint64_t draw = grnn_random_at(key, (uint64_t)row << 32 | (uint32_t)slot);
@@ -59,7 +84,8 @@ GRNN_SHARED void grnn_adam_element(const grnn_adam_op *op, int64_t i) {
     float gradient = op->gradients[i];
     float mean = op->means[i] + (1 - GRNN_ADAM_BETA1) * (gradient - op->means[i]);
     float square = op->squares[i] + (1 - GRNN_ADAM_BETA2) * (gradient * gradient - op->squares[i]);
-    op->weights[i] -= op->step_size * mean / (sqrtf(square * op->square_scale) + 1e-8f);
+    op->weights[i] -= op->decay * op->weights[i] +
+                      op->step_size * mean / (sqrtf(square * op->square_scale) + 1e-8f);
     op->means[i] = mean;
     op->squares[i] = square;
     op->gradients[i] = 0;

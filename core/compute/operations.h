@@ -50,6 +50,37 @@ typedef struct {
     void *workspace;
 } grnn_recurrence_op;
 
+// values = ReLU(values + source), in place, where row s of `source` serves rows starts[s] to
+// starts[s + 1] of `values`. Those runs may be empty, and together they are all the rows.
+typedef struct {
+    int32_t segments, columns;
+    const int32_t *starts; // [segments + 1]
+    float *values;         // [starts[segments], columns]
+    const float *source;   // [segments, columns]
+    // Backward only.
+    float *gradient; // of the result; masked in place, it becomes that of the first `values`
+    float *source_gradient;
+} grnn_spread_op;
+
+// Choice c is a softmax over scores starts[c] to starts[c + 1], at least one.
+typedef struct {
+    int32_t count;
+    const int32_t *starts; // [count + 1]
+    const float *offsets;  // one for each score, added to it
+    const int32_t *chosen; // [count], from the choice's start
+    const float *weights;  // [count]; at zero, nothing else of the choice is read
+    float scale;           // multiplies the loss and its gradient
+} grnn_choice_targets;
+
+// The weighted cross-entropy of choices, with its gradient.
+typedef struct {
+    grnn_choice_targets targets;
+    const float *scores;
+    float *scores_gradient; // may be NULL
+    double *loss;
+    void *workspace;
+} grnn_softmax_loss_op;
+
 // What a loss over rows of bits predicts: the first lengths[r] bits of row r.
 typedef struct {
     int64_t rows;
@@ -105,4 +136,5 @@ typedef struct {
     float *weights, *gradients, *means, *squares;
     float step_size;    // the learning rate over 1 - beta1^step
     float square_scale; // 1 / (1 - beta2^step)
+    float decay;        // the share that every weight loses
 } grnn_adam_op;

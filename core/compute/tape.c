@@ -40,6 +40,32 @@ static void record(grnn_tape *tape, const grnn_tape_entry *entry) {
     tape->entries[tape->count++] = *entry;
 }
 
+void grnn_tape_start(grnn_tape *tape, grnn_arena *arena, const float *weights, float *gradients,
+                     double *loss) {
+    tape->arena = arena;
+    tape->weights = weights;
+    tape->gradients = gradients;
+    tape->loss = loss;
+    grnn_tape_rewind(tape, arena->low);
+}
+
+grnn_sequences grnn_sequences_of(grnn_tape *tape, const int32_t *starts, int32_t count) {
+    return (grnn_sequences){count,
+                            grnn_arena_upload(tape->arena, starts, count + 1, sizeof *starts)};
+}
+
+grnn_tensor grnn_tensor_rows(grnn_tensor tensor, int64_t first, int64_t rows) {
+    int64_t skipped = first * tensor.columns;
+    return (grnn_tensor){tensor.values + skipped,
+                         tensor.gradient ? tensor.gradient + skipped : NULL, rows, tensor.columns};
+}
+
+grnn_status grnn_tensor_download(grnn_backend *backend, grnn_tensor tensor, float *host,
+                                 grnn_error *error) {
+    return backend->table->download(backend, host, tensor.values,
+                                    tensor.rows * tensor.columns * (int64_t)sizeof(float), error);
+}
+
 grnn_tensor grnn_constant(grnn_tape *tape, const float *host, int64_t rows, int32_t columns) {
     float *values = grnn_arena_upload(tape->arena, host, rows * columns, sizeof(float));
     return (grnn_tensor){values, NULL, rows, columns};
@@ -127,6 +153,23 @@ grnn_tensor grnn_run_gru(grnn_tape *tape, const grnn_gru *gru, grnn_tensor x,
     return x;
 }
 
+static void spread_backward(grnn_tape *tape, grnn_tape_entry *entry) {
+    GRNN_RUN(tape->arena, spread_backward, &entry->spread);
+}
+
+void grnn_spread(grnn_tape *tape, grnn_tensor x, grnn_tensor source, grnn_sequences sequences) {
+    grnn_spread_op op = {sequences.count, x.columns,  sequences.starts, x.values,
+                         source.values,   x.gradient, source.gradient};
+    GRNN_RUN(tape->arena, spread, &op);
+    record(tape, &(grnn_tape_entry){spread_backward, .spread = op});
+}
+
+void grnn_add_softmax_loss(grnn_tape *tape, grnn_tensor scores, grnn_choice_targets targets) {
+    grnn_softmax_loss_op op = {targets, scores.values, scores.gradient, .loss = tape->loss};
+    clear_new_gradients(tape);
+    RUN_IN_WORKSPACE(tape, softmax_loss, softmax_loss_workspace, &op);
+}
+
 void grnn_add_bit_loss(grnn_tape *tape, grnn_tensor logits, grnn_bit_targets targets) {
     grnn_bit_loss_op op = {.targets = targets,
                            .logits = logits.values,
@@ -151,10 +194,26 @@ void grnn_add_decoder_loss(grnn_tape *tape, const grnn_decoder *decoder, grnn_te
     RUN_IN_WORKSPACE(tape, decoder_loss, decoder_loss_workspace, &op);
 }
 
-void grnn_tape_backward(grnn_tape *tape) {
+static void run_backward(grnn_tape *tape, int first) {
     clear_new_gradients(tape);
-    for (int i = tape->count - 1; i >= 0; i--)
-        tape->entries[i].backward(tape, &tape->entries[i]);
+    while (tape->count > first) {
+        grnn_tape_entry *entry = &tape->entries[--tape->count];
+        entry->backward(tape, entry);
+    }
+}
+
+void grnn_tape_backward(grnn_tape *tape) {
+    run_backward(tape, 0);
+}
+
+grnn_tape_mark grnn_tape_here(const grnn_tape *tape) {
+    return (grnn_tape_mark){tape->count, tape->arena->low, tape->arena->high};
+}
+
+void grnn_tape_backward_to(grnn_tape *tape, grnn_tape_mark mark) {
+    run_backward(tape, mark.count);
+    tape->arena->low = mark.low;
+    tape->cleared_bytes = tape->arena->high = mark.high;
 }
 
 void grnn_tape_rewind(grnn_tape *tape, int64_t low) {

@@ -25,6 +25,7 @@ typedef struct grnn_tape_entry {
     union {
         grnn_linear_op linear;
         grnn_recurrence_op recurrence;
+        grnn_spread_op spread;
     };
 } grnn_tape_entry;
 
@@ -32,8 +33,6 @@ enum {
     GRNN_TAPE_ENTRIES = 64
 };
 
-// Fill in the first four fields and zero the rest. Without `gradients` the tape only runs forward,
-// and takes no loss.
 struct grnn_tape {
     grnn_arena *arena;
     const float *weights;
@@ -44,6 +43,19 @@ struct grnn_tape {
     int count;
     grnn_tape_entry entries[GRNN_TAPE_ENTRIES];
 };
+
+// Without `gradients` a tape only runs forward, and takes no loss over bits.
+void grnn_tape_start(grnn_tape *tape, grnn_arena *arena, const float *weights, float *gradients,
+                     double *loss);
+
+// From the host's `starts` [count + 1].
+grnn_sequences grnn_sequences_of(grnn_tape *tape, const int32_t *starts, int32_t count);
+
+// A view of some rows.
+grnn_tensor grnn_tensor_rows(grnn_tensor tensor, int64_t first, int64_t rows);
+
+grnn_status grnn_tensor_download(grnn_backend *backend, grnn_tensor tensor, float *host,
+                                 grnn_error *error);
 
 // A constant, from the host's [rows, columns].
 grnn_tensor grnn_constant(grnn_tape *tape, const float *host, int64_t rows, int32_t columns);
@@ -65,13 +77,28 @@ grnn_tensor grnn_linear_of_bits(grnn_tape *tape, grnn_layer layer, const uint32_
 grnn_tensor grnn_run_gru(grnn_tape *tape, const grnn_gru *gru, grnn_tensor x,
                          grnn_sequences sequences, float *const states[]);
 
+// x = ReLU(x + source), in place, with one row of `source` for each sequence of x's rows. Nothing
+// may have read x yet, and it must come from a linear layer without ReLU.
+void grnn_spread(grnn_tape *tape, grnn_tensor x, grnn_tensor source, grnn_sequences sequences);
+
 // Each adds to the tape's loss.
+void grnn_add_softmax_loss(grnn_tape *tape, grnn_tensor scores, grnn_choice_targets targets);
 void grnn_add_bit_loss(grnn_tape *tape, grnn_tensor logits, grnn_bit_targets targets);
 void grnn_add_decoder_loss(grnn_tape *tape, const grnn_decoder *decoder, grnn_tensor bit_gates,
                            grnn_tensor start, grnn_bit_targets targets);
 
 // Adds the gradient of the losses so far to `gradients`.
 void grnn_tape_backward(grnn_tape *tape);
+
+typedef struct {
+    int count;
+    int64_t low, high;
+} grnn_tape_mark;
+
+// The same for the calls since a mark, which are then forgotten and their memory returned. So a
+// model can run its widest part a slice at a time.
+grnn_tape_mark grnn_tape_here(const grnn_tape *tape);
+void grnn_tape_backward_to(grnn_tape *tape, grnn_tape_mark mark);
 
 // Forgets every call, and returns the arena to `low` bytes.
 void grnn_tape_rewind(grnn_tape *tape, int64_t low);

@@ -41,6 +41,10 @@ void grnn_cpu_parallel(const grnn_cpu *cpu, int64_t count, grnn_loop_body *body,
     grnn_parallel(cpu->pool, count, run_flushed, &(flushed_loop){body, context});
 }
 
+static grnn_status fork_backend(grnn_backend *backend, grnn_backend **forked, grnn_error *error) {
+    return grnn_cpu_open(forked, ((grnn_cpu *)backend)->kernels, NULL, error);
+}
+
 static void close_backend(grnn_backend *backend) {
     free(backend);
 }
@@ -81,6 +85,7 @@ static grnn_status download(grnn_backend *backend, void *host, const void *from,
 }
 
 static const grnn_backend_table table = {
+    .fork = fork_backend,
     .close = close_backend,
     .available_bytes = available_bytes,
     .allocate = allocate,
@@ -93,11 +98,15 @@ static const grnn_backend_table table = {
     .linear_backward = grnn_cpu_linear_backward,
     .recurrence = grnn_cpu_recurrence,
     .recurrence_backward = grnn_cpu_recurrence_backward,
+    .spread = grnn_cpu_spread,
+    .spread_backward = grnn_cpu_spread_backward,
+    .softmax_loss = grnn_cpu_softmax_loss,
     .bit_loss = grnn_cpu_bit_loss,
     .decoder_loss = grnn_cpu_decoder_loss,
     .sample_rows = grnn_cpu_sample_rows,
     .adam = grnn_cpu_adam,
     .recurrence_workspace = grnn_cpu_recurrence_workspace,
+    .softmax_loss_workspace = grnn_cpu_softmax_loss_workspace,
     .bit_loss_workspace = grnn_cpu_bit_loss_workspace,
     .decoder_loss_workspace = grnn_cpu_decoder_loss_workspace,
     .sample_rows_workspace = grnn_cpu_sample_rows_workspace,

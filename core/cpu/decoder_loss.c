@@ -109,15 +109,7 @@ static double run_forward(const decoder_job *job, const tile *t) {
 static void add_layer_gradient(const grnn_cpu *cpu, const grnn_packed *layer, int32_t rows,
                                const float *x, const float *gradient, float *sums) {
     int32_t inputs = layer->depth, columns = layer->columns;
-    cpu->kernels->multiply(&(grnn_product){inputs,
-                                           rows,
-                                           columns,
-                                           {x, 1, inputs},
-                                           {gradient, columns, cpu->kernels->lanes},
-                                           sums,
-                                           columns,
-                                           sums,
-                                           columns});
+    grnn_add_transposed_product(cpu, rows, x, inputs, gradient, columns, sums);
     if (layer->bias)
         cpu->kernels->add_rows(sums + inputs * columns, gradient, rows, columns);
 }

@@ -27,6 +27,16 @@ typedef struct {
     const float *bias; // may be NULL
 } grnn_packed;
 
+// A layer whose outputs are whole vectors, read where it lies. It gives the same bits as a packed
+// one.
+static inline grnn_packed grnn_layer_in_place(const grnn_cpu *cpu, const float *weights,
+                                              grnn_layer layer) {
+    return (grnn_packed){layer.inputs,
+                         layer.outputs,
+                         {weights + layer.offset, layer.outputs, cpu->kernels->lanes},
+                         weights + grnn_bias_offset(layer)};
+}
+
 // Each writes at `*space` and moves it on, by grnn_packed_floats of the matrix; with its bias a
 // layer has one row more. A transposed layer carries gradients backward, and has no bias.
 grnn_packed grnn_pack_layer(const grnn_cpu *cpu, const float *weights, grnn_layer layer,
@@ -57,6 +67,16 @@ static inline void grnn_apply_adding(const grnn_cpu *cpu, const grnn_packed *lay
     cpu->kernels->multiply(&product);
 }
 
+// sums [inputs, columns] += x [rows, inputs], transposed, times y [rows, columns]
+static inline void grnn_add_transposed_product(const grnn_cpu *cpu, int32_t rows, const float *x,
+                                               int32_t inputs, const float *y, int32_t columns,
+                                               float *sums) {
+    grnn_product product = {
+        inputs, rows,    columns, {x, 1, inputs}, {y, columns, cpu->kernels->lanes},
+        sums,   columns, sums,    columns};
+    cpu->kernels->multiply(&product);
+}
+
 // y [outputs] = b + the rows of W whose bits are set
 void grnn_cpu_embed(const grnn_cpu *cpu, const float *weights, grnn_layer layer,
                     const uint32_t *bits, float *y);
@@ -67,6 +87,10 @@ void grnn_cpu_linear_backward(grnn_backend *backend, const grnn_linear_op *op);
 void grnn_cpu_recurrence(grnn_backend *backend, const grnn_recurrence_op *op);
 void grnn_cpu_recurrence_backward(grnn_backend *backend, const grnn_recurrence_op *op);
 int64_t grnn_cpu_recurrence_workspace(grnn_backend *backend, const grnn_recurrence_op *op);
+void grnn_cpu_spread(grnn_backend *backend, const grnn_spread_op *op);
+void grnn_cpu_spread_backward(grnn_backend *backend, const grnn_spread_op *op);
+void grnn_cpu_softmax_loss(grnn_backend *backend, const grnn_softmax_loss_op *op);
+int64_t grnn_cpu_softmax_loss_workspace(grnn_backend *backend, const grnn_softmax_loss_op *op);
 void grnn_cpu_bit_loss(grnn_backend *backend, const grnn_bit_loss_op *op);
 int64_t grnn_cpu_bit_loss_workspace(grnn_backend *backend, const grnn_bit_loss_op *op);
 void grnn_cpu_decoder_loss(grnn_backend *backend, const grnn_decoder_loss_op *op);

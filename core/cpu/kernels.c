@@ -127,6 +127,28 @@ static void add_rows(float *restrict sum, const float *restrict matrix, int64_t 
             sum[i] += matrix[row * columns + i];
 }
 
+static void add_and_relu(float *restrict matrix, const float *restrict addend, int64_t rows,
+                         int64_t columns) {
+    for (int64_t row = 0; row < rows; row++, matrix += columns)
+        for (int64_t i = 0; i < columns; i++) {
+            float sum = matrix[i] + addend[i];
+            matrix[i] = sum < 0 ? 0 : sum;
+        }
+}
+
+static void dot_rows(float *y, const float *matrix, const float *w, float bias, int64_t rows,
+                     int64_t columns) {
+    for (int64_t row = 0; row < rows; row++, matrix += columns) {
+        lanes sums = {0};
+        for (int64_t i = 0; i < columns; i += LANES)
+            sums = multiply_add(load(matrix + i), load(w + i), sums);
+        float halves[2] = {bias, 0};
+        for (int i = 0; i < LANES; i++)
+            halves[i % 2] += sums[i];
+        y[row] = halves[0] + halves[1];
+    }
+}
+
 static void relu(float *values, int64_t count) {
     for (int64_t i = 0; i < count; i++)
         values[i] = values[i] < 0 ? 0 : values[i];
@@ -138,5 +160,6 @@ static void relu_backward(float *restrict gradient, const float *restrict values
 }
 
 const grnn_cpu_kernels KERNELS = {
-    KERNELS_NAME, LANES, multiply, cell, cell_backward, add_rows, relu, relu_backward,
+    KERNELS_NAME, LANES,        multiply, cell, cell_backward,
+    add_rows,     add_and_relu, dot_rows, relu, relu_backward,
 };

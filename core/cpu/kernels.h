@@ -56,6 +56,11 @@ struct grnn_cpu_kernels {
     void (*cell_backward)(const grnn_cell *cell);
     // sum [columns] += every row of `matrix`
     void (*add_rows)(float *sum, const float *matrix, int64_t rows, int64_t columns);
+    // Every row of `matrix` = ReLU(itself + `addend` [columns])
+    void (*add_and_relu)(float *matrix, const float *addend, int64_t rows, int64_t columns);
+    // y [rows] = bias + matrix w, for columns that are a multiple of GRNN_MOST_LANES
+    void (*dot_rows)(float *y, const float *matrix, const float *w, float bias, int64_t rows,
+                     int64_t columns);
     void (*relu)(float *values, int64_t count);
     void (*relu_backward)(float *gradient, const float *values, int64_t count);
 };

@@ -6,7 +6,9 @@
 #include "cpu/internal.h"
 
 enum {
-    MOST_IN_GROUP = 16
+    MOST_IN_GROUP = 16,
+    ROWS_WORTH_PACKING = 64,
+    WIDEST_IN_PLACE = 64
 };
 
 typedef struct {
@@ -110,7 +112,9 @@ static void run_groups(recurrence_job *job, grnn_loop_body *body) {
 void grnn_cpu_recurrence(grnn_backend *backend, const grnn_recurrence_op *op) {
     recurrence_job job = {(grnn_cpu *)backend, .op = op};
     float *space = op->workspace;
-    job.hidden = grnn_pack_layer(job.cpu, op->weights, op->hidden, &space);
+    job.hidden = op->rows >= ROWS_WORTH_PACKING && op->hidden.inputs > WIDEST_IN_PLACE
+                     ? grnn_pack_layer(job.cpu, op->weights, op->hidden, &space)
+                     : grnn_layer_in_place(job.cpu, op->weights, op->hidden);
     memcpy(op->final, op->initial, (size_t)op->sequences * op->hidden.inputs * sizeof(float));
     run_groups(&job, forward_group);
 }

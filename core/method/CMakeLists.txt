@@ -1,2 +1,3 @@
-add_library(grnn_method STATIC checkpoint.c plan.c run.c train_options.c trainer.c truncated.c)
+add_library(grnn_method STATIC
+  checkpoint.c plan.c run.c schedule.c train_options.c trainer.c truncated.c)
 target_link_libraries(grnn_method PUBLIC grnn_model)

@@ -1,5 +1,5 @@
-// Payload: the job's fingerprint, its grnn_history, then float32 weights and Adam's two moments.
-// Nothing in it depends on the device.
+// Payload: the job's fingerprint, its grnn_history, then in float32 the weights, Adam's two moments
+// and the state that the feed carries. Nothing in it depends on the device.
 #include <errno.h>
 #include <limits.h>
 #include <unistd.h>
@@ -10,11 +10,22 @@
 static const grnn_record_kind checkpoint_file = {"GRNNCKPT", 1, "checkpoint"};
 
 enum {
-    BUFFERS = 3
+    BUFFERS = 4
 };
 
-static float *device_buffer(const grnn_adam *adam, int index) {
-    return (float *[BUFFERS]){adam->weights, adam->means, adam->squares}[index];
+typedef struct {
+    float *device;
+    int64_t floats;
+} buffer;
+
+// Returns their total of floats.
+static int64_t list_buffers(const grnn_trainer *trainer, buffer buffers[BUFFERS]) {
+    const grnn_adam *adam = &trainer->adam;
+    buffers[0] = (buffer){adam->weights, adam->floats};
+    buffers[1] = (buffer){adam->means, adam->floats};
+    buffers[2] = (buffer){adam->squares, adam->floats};
+    buffers[3] = (buffer){trainer->feed->carried, trainer->feed->carried_floats};
+    return 3 * adam->floats + trainer->feed->carried_floats;
 }
 
 // Tells this job's checkpoint from one that another left at the same path.
@@ -43,13 +54,14 @@ grnn_status grnn_checkpoint_save(grnn_trainer *trainer, const char *path, grnn_e
     uint64_t job = fingerprint(trainer);
     grnn_record_write(&writer, &job, 1, sizeof job);
     grnn_record_write(&writer, &trainer->history, 1, sizeof trainer->history);
-    // The model's own weights are not read until training ends, so they serve as staging.
-    float *staging = trainer->model.weights;
+    buffer buffers[BUFFERS];
+    GRNN_AUTO_FREE float *staging = NULL;
+    GRNN_ALLOCATE(staging, list_buffers(trainer, buffers), error);
     grnn_backend *backend = trainer->arena.backend;
-    for (int i = 0; i < BUFFERS; i++) {
-        GRNN_TRY(backend->table->download(backend, staging, device_buffer(&trainer->adam, i),
-                                          trainer->adam.floats * (int64_t)sizeof(float), error));
-        grnn_record_write(&writer, staging, trainer->adam.floats, sizeof(float));
+    for (int i = 0; i < BUFFERS && buffers[i].floats; i++) {
+        GRNN_TRY(backend->table->download(backend, staging, buffers[i].device,
+                                          buffers[i].floats * (int64_t)sizeof(float), error));
+        grnn_record_write(&writer, staging, buffers[i].floats, sizeof(float));
     }
     char previous[PATH_MAX];
     name_previous(previous, path);
@@ -67,16 +79,17 @@ static grnn_status load(grnn_trainer *trainer, const char *path, grnn_error *err
     GRNN_TRY(grnn_record_read(&reader, &history, 1, sizeof history, error));
     if (job != fingerprint(trainer))
         return GRNN_FAIL_DAMAGED(error, &reader, "it is another job's");
-    int64_t floats = trainer->adam.floats;
-    GRNN_AUTO_FREE float *buffers =
-        grnn_record_read_array(&reader, BUFFERS * floats, sizeof(float), error);
-    if (!buffers)
+    buffer buffers[BUFFERS];
+    GRNN_AUTO_FREE float *stored =
+        grnn_record_read_array(&reader, list_buffers(trainer, buffers), sizeof(float), error);
+    if (!stored)
         return error->status;
     GRNN_TRY(grnn_record_finish(&reader, error));
 
-    for (int i = 0; i < BUFFERS; i++)
-        GRNN_RUN(&trainer->arena, upload, device_buffer(&trainer->adam, i), buffers + i * floats,
-                 floats * (int64_t)sizeof(float));
+    const float *next = stored;
+    for (int i = 0; i < BUFFERS && buffers[i].floats; next += buffers[i++].floats)
+        GRNN_RUN(&trainer->arena, upload, buffers[i].device, next,
+                 buffers[i].floats * (int64_t)sizeof(float));
     trainer->history = history;
     trainer->resumed_at = trainer->adam.steps = history.updates;
     return GRNN_OK;

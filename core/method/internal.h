@@ -3,6 +3,11 @@
 
 #include "method/trainer.h"
 
+// trainer.c. Starting opens the arena, Adam and the feed; finishing completes the model.
+grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error);
+grnn_status grnn_trainer_finish(grnn_trainer *trainer, grnn_error *error);
+grnn_status grnn_fail_diverged(const grnn_trainer *trainer, grnn_error *error);
+
 // plan.c
 grnn_status grnn_make_plan(grnn_trainer *trainer, grnn_error *error);
 // Sizes the plan's arena and memory for segments of `steps`.
@@ -15,14 +20,21 @@ typedef struct {
     int64_t segment_steps, steps_left;
 } grnn_pass;
 
-// Opens the arena, Adam and the feed.
-grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error);
 // Draws the batch of update number `update`.
-void grnn_pass_start(grnn_pass *pass, grnn_trainer *trainer, int64_t update);
+grnn_status grnn_pass_start(grnn_pass *pass, grnn_trainer *trainer, int64_t update,
+                            grnn_error *error);
 // Adds the next segment's loss and gradient; call it while `steps_left` is positive.
 void grnn_pass_advance(grnn_pass *pass, grnn_trainer *trainer);
 // Waits for the loss so far, and returns the pass's memory.
 grnn_status grnn_pass_finish(grnn_pass *pass, double *loss, grnn_error *error);
+
+// schedule.c: how far a job has come, its learning rate, and when it ends.
+double grnn_schedule_spent(const grnn_trainer *trainer, double updates);
+bool grnn_schedule_is_out_of_time(const grnn_trainer *trainer);
+bool grnn_schedule_is_over(const grnn_trainer *trainer);
+double grnn_schedule_rate(const grnn_trainer *trainer);
+// After each update: validates when that is due, and may bring the end forward.
+grnn_status grnn_schedule_review(grnn_trainer *trainer, grnn_error *error);
 
 // checkpoint.c
 grnn_status grnn_checkpoint_save(grnn_trainer *trainer, const char *path, grnn_error *error);

@@ -1,15 +1,7 @@
 // Resolves a job's defaults, and sizes its segments and memory by rehearsing one.
-#include <math.h>
 
 #include "base/memory.h"
 #include "method/internal.h"
-
-// Without a budget a job gets this many multiply-adds, some minutes of two cores, within bounds.
-#define DEFAULT_WORK 6e12
-enum {
-    LEAST_DEFAULT_UPDATES = 100,
-    MOST_DEFAULT_UPDATES = 3000
-};
 
 // The program, its libraries and BLAS's buffers.
 #define PROCESS_BYTES (24LL << 20)
@@ -26,13 +18,19 @@ static int64_t count_host_bytes(const grnn_trainer *trainer) {
 
 void grnn_plan_segments(grnn_trainer *trainer, int64_t steps) {
     grnn_plan *plan = &trainer->plan;
-    plan->shape.steps = steps;
+    plan->shape = (grnn_segment_shape){(int32_t)trainer->options.batch_size, steps};
+    grnn_workload load = trainer->learner->workload(&trainer->model, &trainer->graphs, plan->shape);
+    plan->shape.sequences = load.sequences;
+    plan->work_per_update = load.work;
+    plan->updates = load.updates;
     grnn_arena arena = {.backend = trainer->arena.backend};
     grnn_adam adam = grnn_adam_start(&arena, NULL, trainer->model.layout.floats);
     int64_t adam_bytes = arena.peak;
-    grnn_tape tape = {&arena, adam.weights, adam.gradients,
-                      .loss = grnn_arena_zeros(&arena, 1, sizeof(double))};
-    int64_t feed_bytes = trainer->learner->rehearse(&trainer->model, plan->shape, &tape);
+    grnn_tape tape;
+    grnn_tape_start(&tape, &arena, adam.weights, adam.gradients,
+                    grnn_arena_zeros(&arena, 1, sizeof(double)));
+    int64_t feed_bytes =
+        trainer->learner->rehearse(&trainer->model, &trainer->graphs, plan->shape, &tape);
     grnn_tape_backward(&tape);
 
     plan->activation_bytes = arena.peak - adam_bytes;
@@ -41,28 +39,10 @@ void grnn_plan_segments(grnn_trainer *trainer, int64_t steps) {
         plan->memory_bytes += feed_bytes + count_host_bytes(trainer);
 }
 
-static int64_t choose_updates(const grnn_train_options *options, double work_per_update) {
-    if (options->updates)
-        return options->updates;
-    if (options->max_seconds != 0)
-        return INT64_MAX;
-    return (int64_t)fmax(LEAST_DEFAULT_UPDATES,
-                         fmin(DEFAULT_WORK / fmax(work_per_update, 1), MOST_DEFAULT_UPDATES));
-}
-
-static void plan_network(grnn_trainer *trainer, int64_t limit) {
+static void choose_segments(grnn_trainer *trainer, int64_t limit) {
     const grnn_train_options *options = &trainer->options;
     const grnn_learner *learner = trainer->learner;
-    grnn_plan *plan = &trainer->plan;
-    grnn_workload load = learner->workload(&trainer->model, &trainer->graphs);
-    plan->shape.sequences =
-        options->batch_size ? (int32_t)options->batch_size : learner->batch_size;
-    plan->learning_rate =
-        options->learning_rate != 0 ? options->learning_rate : learner->learning_rate;
-    plan->work_per_update = load.mean_work * plan->shape.sequences;
-    plan->updates = choose_updates(options, plan->work_per_update);
-
-    int64_t whole = GRNN_MAX(load.most_steps, 1);
+    int64_t whole = GRNN_MAX(learner->longest(&trainer->graphs), 1);
     if (options->method == GRNN_METHOD_FULL || options->segments || options->segment_length) {
         grnn_plan_segments(trainer, options->segments ? GRNN_CEIL_DIV(whole, options->segments)
                                     : options->segment_length
@@ -70,9 +50,23 @@ static void plan_network(grnn_trainer *trainer, int64_t limit) {
                                         : whole);
         return;
     }
-    int64_t steps = options->memory_limit_bytes ? whole : GRNN_MIN(whole, learner->segment_length);
-    for (grnn_plan_segments(trainer, steps); plan->memory_bytes > limit && steps > 1;)
+    bool fills_limit = options->memory_limit_bytes && learner->prefers_long_segments;
+    int64_t steps = fills_limit ? whole : GRNN_MIN(whole, learner->segment_length);
+    for (grnn_plan_segments(trainer, steps); trainer->plan.memory_bytes > limit && steps > 1;)
         grnn_plan_segments(trainer, steps = steps * 3 / 4);
+}
+
+static void plan_network(grnn_trainer *trainer, int64_t limit) {
+    const grnn_train_options *options = &trainer->options;
+    grnn_plan *plan = &trainer->plan;
+    choose_segments(trainer, limit);
+    plan->learning_rate =
+        options->learning_rate != 0 ? options->learning_rate : trainer->learner->learning_rate;
+    // A learner that cannot tell when it is done uses all the time that it is given.
+    if (options->updates)
+        plan->updates = options->updates;
+    else if (options->max_seconds != 0 && !trainer->learner->validate)
+        plan->updates = INT64_MAX;
 }
 
 grnn_status grnn_make_plan(grnn_trainer *trainer, grnn_error *error) {

@@ -1,4 +1,4 @@
-// The loop of updates: budgets, the learning rate's decay, progress and checkpoints.
+// The loop of updates, with its progress and checkpoints.
 #include <math.h>
 
 #include "base/clock.h"
@@ -14,40 +14,23 @@ typedef struct {
     double reported_at, saved_at;
 } run;
 
-static double time_spent(const run *job) {
-    double budget = job->trainer->options.max_seconds;
-    return budget != 0 ? (grnn_seconds() - job->origin) / budget : 0;
-}
-
-// The rate follows the count of updates wherever one is set, so that such a job is repeatable.
-static double learning_rate(const run *job) {
-    const grnn_plan *plan = &job->trainer->plan;
-    double spent = plan->updates == INT64_MAX
-                       ? time_spent(job)
-                       : (double)job->trainer->history.updates / (double)plan->updates;
-    return plan->learning_rate * (spent < 0.6 ? 1 : spent < 0.85 ? 0.3 : 0.09);
+// Brings the history's seconds up to date, and returns them.
+static double read_clock(const run *job) {
+    return job->trainer->history.seconds = grnn_seconds() - job->origin;
 }
 
 // `part` is how much of the current update is done.
 static void report(run *job, double part) {
-    grnn_history *history = &job->trainer->history;
-    job->reported_at = grnn_seconds();
-    history->seconds = job->reported_at - job->origin;
-    double updates = ((double)history->updates + part) / (double)job->trainer->plan.updates;
-    job->hooks->report(job->hooks->context, history, fmin(1, fmax(updates, time_spent(job))));
+    const grnn_history *history = &job->trainer->history;
+    job->reported_at = read_clock(job);
+    job->hooks->report(job->hooks->context, history,
+                       grnn_schedule_spent(job->trainer, (double)history->updates + part));
 }
 
 static grnn_status save(run *job, grnn_error *error) {
-    job->saved_at = grnn_seconds();
-    job->trainer->history.seconds = job->saved_at - job->origin;
+    job->saved_at = read_clock(job);
     const char *path = job->hooks->checkpoint;
     return path ? grnn_checkpoint_save(job->trainer, path, error) : GRNN_OK;
-}
-
-static grnn_status fail_diverged(const grnn_trainer *trainer, grnn_error *error) {
-    return GRNN_FAIL(error, GRNN_DIVERGED,
-                     "training diverged after %jd updates; try a lower learning_rate",
-                     trainer->history.updates);
 }
 
 // An update of a large graph can take minutes, so this looks up between segments. One that is cut
@@ -55,30 +38,33 @@ static grnn_status fail_diverged(const grnn_trainer *trainer, grnn_error *error)
 static grnn_status update(run *job, grnn_error *error) {
     grnn_trainer *trainer = job->trainer;
     grnn_history *history = &trainer->history;
-    double start = grnn_seconds(), loss;
+    double start = read_clock(job), loss;
     grnn_pass pass;
-    grnn_pass_start(&pass, trainer, history->updates);
+    GRNN_TRY(grnn_pass_start(&pass, trainer, history->updates, error));
     while (pass.steps_left > 0) {
         grnn_pass_advance(&pass, trainer);
-        if (*job->hooks->stop || time_spent(job) >= 1)
+        double now = read_clock(job);
+        if (*job->hooks->stop || grnn_schedule_is_out_of_time(trainer))
             break;
-        if (pass.steps_left > 0 && grnn_seconds() - job->reported_at >= REPORT_SECONDS)
+        if (pass.steps_left > 0 && now - job->reported_at >= REPORT_SECONDS)
             report(job, 1 - (double)pass.steps_left / (double)trainer->feed->steps);
     }
     bool is_whole = pass.steps_left <= 0;
     bool applies = is_whole || (history->updates == 0 && !*job->hooks->stop);
     if (applies)
-        grnn_adam_step(&trainer->adam, &trainer->arena, learning_rate(job));
+        grnn_adam_step(&trainer->adam, &trainer->arena, grnn_schedule_rate(trainer),
+                       trainer->learner->weight_decay);
     GRNN_TRY(grnn_pass_finish(&pass, &loss, error));
     if (!isfinite(loss))
-        return fail_diverged(trainer, error);
+        return grnn_fail_diverged(trainer, error);
     if (!applies)
         return GRNN_OK;
     history->update_seconds[history->updates++ % GRNN_TIMED_UPDATES] =
-        (float)(grnn_seconds() - start);
+        (float)(read_clock(job) - start);
+    loss += trainer->feed->fixed_loss;
     history->loss += (loss - history->loss) / (double)GRNN_MIN(history->updates, 10);
     history->dropped_edges += is_whole ? trainer->feed->edges_left : 0;
-    return GRNN_OK;
+    return grnn_schedule_review(trainer, error);
 }
 
 grnn_status grnn_trainer_run(grnn_trainer *trainer, const grnn_train_hooks *hooks,
@@ -89,27 +75,20 @@ grnn_status grnn_trainer_run(grnn_trainer *trainer, const grnn_train_hooks *hook
     if (hooks->checkpoint)
         GRNN_TRY(grnn_checkpoint_resume(trainer, hooks->checkpoint, error));
     const grnn_history *history = &trainer->history;
-    double now = grnn_seconds();
-    run job = {trainer, hooks, now - history->seconds, now, now};
-    while (history->updates < trainer->plan.updates &&
-           (history->updates == 0 || time_spent(&job) < 1)) {
+    run job = {trainer, hooks, grnn_seconds() - history->seconds, history->seconds,
+               history->seconds};
+    while (!grnn_schedule_is_over(trainer)) {
         GRNN_TRY(update(&job, error));
         if (*hooks->stop) {
             GRNN_TRY(save(&job, error));
             return GRNN_FAIL(error, GRNN_INTERRUPTED, "training was stopped after %jd updates",
                              history->updates);
         }
-        if (grnn_seconds() - job.saved_at >= hooks->checkpoint_seconds)
+        if (read_clock(&job) - job.saved_at >= hooks->checkpoint_seconds)
             GRNN_TRY(save(&job, error));
-        if (history->updates == 1 || grnn_seconds() - job.reported_at >= REPORT_SECONDS)
+        if (history->updates == 1 || history->seconds - job.reported_at >= REPORT_SECONDS)
             report(&job, 0);
     }
     report(&job, 0);
-
-    grnn_model *model = &trainer->model;
-    grnn_backend *backend = trainer->arena.backend;
-    GRNN_TRY(backend->table->download(backend, model->weights, trainer->adam.weights,
-                                      model->layout.floats * (int64_t)sizeof(float), error));
-    return grnn_all_finite(model->weights, model->layout.floats) ? GRNN_OK
-                                                                 : fail_diverged(trainer, error);
+    return grnn_trainer_finish(trainer, error);
 }

@@ -25,6 +25,8 @@ const grnn_option grnn_train_option_table[] = {
      .help = "Where to train; auto is the daemon's device."},
     {OPTION(window, INTEGER), .minimum = 1, .maximum = GRNN_MAX_WINDOW,
      .help = "How many nodes back an edge may reach; by default wide enough to lose none."},
+    {OPTION(without, CHOICE), .choices = grnn_ablation_names, .fallback = GRNN_WITHOUT_NOTHING,
+     .help = "For research: a part of graphrnn-sparse to leave out."},
     {OPTION(segments, INTEGER), .minimum = 1, .maximum = 1e9,
      .help = "Cut each batch into this many segments."},
     {OPTION(segment_length, INTEGER), .minimum = 1, .maximum = 1e9,
@@ -52,6 +54,7 @@ static grnn_status check_fields_apply(const grnn_train_options *options, grnn_er
         {"learning_rate", options->learning_rate != 0 && !learns, name},
         {"device", options->device == GRNN_DEVICE_CUDA && !learns, name},
         {"window", options->window && !architecture->has_window, name},
+        {"without", options->without != GRNN_WITHOUT_NOTHING && !architecture->has_ablations, name},
         {"segments", options->segments && (is_full || !learns), uncut},
         {"segment_length", options->segment_length && (is_full || !learns), uncut},
     };

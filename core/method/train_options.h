@@ -21,6 +21,7 @@ typedef struct {
     double learning_rate;
     grnn_device device;
     int64_t window;
+    int without; // a grnn_ablation
     int64_t segments, segment_length;
     int64_t memory_limit_bytes;
     double holdout;

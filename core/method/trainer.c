@@ -1,10 +1,16 @@
 // Opening, timing and closing a trainer.
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "graph/holdout.h"
 #include "method/internal.h"
+
+// Calibrating a network that has hardly been trained would take longer than the training.
+enum {
+    LEAST_CALIBRATED_UPDATES = 500
+};
 
 static grnn_status take_training_graphs(grnn_trainer *trainer, grnn_collection *dataset,
                                         grnn_error *error) {
@@ -25,9 +31,11 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
                               grnn_error *error) {
     *trainer = (grnn_trainer){.options = *options,
                               .learner = grnn_architectures[options->architecture]->learner,
+                              .pool = pool,
                               .arena = {.backend = backend}};
     GRNN_TRY(take_training_graphs(trainer, dataset, error));
-    grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->seed, pool};
+    grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->without,
+                                options->seed, pool};
     GRNN_TRY(grnn_model_create(&trainer->model, options->architecture, &request, error));
     if (trainer->learner)
         snprintf(trainer->model.method, sizeof trainer->model.method, "%s",
@@ -35,12 +43,39 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
     return grnn_make_plan(trainer, error);
 }
 
+static grnn_feed_request make_request(grnn_trainer *trainer) {
+    return (grnn_feed_request){&trainer->model,       &trainer->graphs, trainer->plan.shape,
+                               trainer->options.seed, trainer->pool,    &trainer->arena};
+}
+
 grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error) {
     grnn_arena *arena = &trainer->arena;
     GRNN_TRY(grnn_arena_open(arena, arena->backend, trainer->plan.arena_bytes, error));
     trainer->adam = grnn_adam_start(arena, trainer->model.weights, trainer->model.layout.floats);
-    return trainer->learner->open(&trainer->feed, &trainer->model, &trainer->graphs,
-                                  trainer->plan.shape, error);
+    trainer->history = (grnn_history){.last_update = trainer->plan.updates,
+                                      .validation_loss = NAN,
+                                      .best_validation_loss = INFINITY};
+    grnn_feed_request request = make_request(trainer);
+    return trainer->learner->open(&trainer->feed, &request, error);
+}
+
+grnn_status grnn_trainer_finish(grnn_trainer *trainer, grnn_error *error) {
+    grnn_model *model = &trainer->model;
+    grnn_backend *backend = trainer->arena.backend;
+    GRNN_TRY(backend->table->download(backend, model->weights, trainer->adam.weights,
+                                      model->layout.floats * (int64_t)sizeof(float), error));
+    if (!grnn_all_finite(model->weights, model->layout.floats))
+        return grnn_fail_diverged(trainer, error);
+    if (!trainer->learner->calibrate || trainer->history.updates < LEAST_CALIBRATED_UPDATES)
+        return GRNN_OK;
+    grnn_feed_request request = make_request(trainer);
+    return trainer->learner->calibrate(model, &request, trainer->adam.weights, error);
+}
+
+grnn_status grnn_fail_diverged(const grnn_trainer *trainer, grnn_error *error) {
+    return GRNN_FAIL(error, GRNN_DIVERGED,
+                     "training diverged after %jd updates; try a lower learning_rate",
+                     trainer->history.updates);
 }
 
 void grnn_trainer_free(grnn_trainer *trainer) {
@@ -65,20 +100,21 @@ grnn_status grnn_trainer_estimate(grnn_trainer *trainer, double *seconds_per_upd
     if (!trainer->learner)
         return GRNN_OK;
     grnn_segment_shape shape = trainer->plan.shape;
+    double work_per_update = trainer->plan.work_per_update;
     int64_t steps = GRNN_MIN(TRIAL_STEPS, GRNN_CEIL_DIV(TRIAL_ROWS, shape.sequences));
     grnn_plan_segments(trainer, GRNN_MIN(shape.steps, steps));
     GRNN_TRY(grnn_trainer_start(trainer, error));
     double seconds = 0, work = 0, loss;
     for (int trial = 0; trial < TRIALS; trial++) {
         grnn_pass pass;
-        grnn_pass_start(&pass, trainer, trial);
+        GRNN_TRY(grnn_pass_start(&pass, trainer, trial, error));
         double start = grnn_seconds();
         grnn_pass_advance(&pass, trainer);
         GRNN_TRY(grnn_pass_finish(&pass, &loss, error));
         seconds += trial ? grnn_seconds() - start : 0;
         work += trial ? trainer->feed->work : 0;
     }
-    *seconds_per_update = work > 0 ? seconds * trainer->plan.work_per_update / work : seconds;
+    *seconds_per_update = work > 0 ? seconds * work_per_update / work : seconds;
     return GRNN_OK;
 }
 

@@ -9,7 +9,7 @@
 
 // The options, with every default resolved. A baseline has only `memory_bytes`.
 typedef struct {
-    int64_t updates; // INT64_MAX when only time ends the job
+    int64_t updates; // at most; INT64_MAX when only time ends the job
     double learning_rate;
     grnn_segment_shape shape; // of the largest segment
     double work_per_update;   // multiply-adds, forward
@@ -27,7 +27,11 @@ enum {
 typedef struct {
     int64_t updates, dropped_edges;
     double seconds;
-    double loss;                              // a running mean
+    double loss;            // a running mean
+    int64_t last_update;    // the plan's, until validation or the clock moves it
+    double validation_loss; // the latest, or NaN
+    double best_validation_loss;
+    int64_t best_update;
     float update_seconds[GRNN_TIMED_UPDATES]; // a ring of the latest
 } grnn_history;
 
@@ -36,6 +40,7 @@ typedef struct {
     grnn_collection graphs; // without the held-out ones
     grnn_model model;
     const grnn_learner *learner;
+    grnn_pool *pool;
     grnn_plan plan;
     grnn_history history;
     int damaged_checkpoints;

@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "method/internal.h"
 
-void grnn_pass_start(grnn_pass *pass, grnn_trainer *trainer, int64_t update) {
+grnn_status grnn_pass_start(grnn_pass *pass, grnn_trainer *trainer, int64_t update,
+                            grnn_error *error) {
     grnn_arena *arena = &trainer->arena;
     pass->first_low = arena->low;
-    pass->tape = (grnn_tape){arena, trainer->adam.weights, trainer->adam.gradients,
-                             .loss = grnn_arena_zeros(arena, 1, sizeof(double))};
-    grnn_random random = grnn_random_stream(trainer->options.seed, GRNN_STREAM_BATCH, update);
-    trainer->learner->draw(trainer->feed, &random, arena);
+    grnn_tape_start(&pass->tape, arena, trainer->adam.weights, trainer->adam.gradients,
+                    grnn_arena_zeros(arena, 1, sizeof(double)));
+    GRNN_TRY(trainer->learner->draw(trainer->feed, update, arena, error));
     pass->segment_low = arena->low;
     pass->steps_left = trainer->feed->steps;
     int64_t segments = trainer->options.segments;
@@ -17,6 +17,7 @@ void grnn_pass_start(grnn_pass *pass, grnn_trainer *trainer, int64_t update) {
     if (segments)
         pass->segment_steps =
             GRNN_MIN(pass->segment_steps, GRNN_CEIL_DIV(pass->steps_left, segments));
+    return GRNN_OK;
 }
 
 void grnn_pass_advance(grnn_pass *pass, grnn_trainer *trainer) {

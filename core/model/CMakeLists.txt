@@ -1,5 +1,10 @@
 add_library(grnn_model STATIC
   architecture.c model.c model_file.c sample.c sample_options.c
   degree_matched.c erdos_renyi.c
-  dense/feed.c dense/network.c dense/sampler.c dense/survey.c)
+  dense/feed.c dense/network.c dense/sampler.c dense/survey.c
+  sparse/choice.c sparse/context.c sparse/search.c sparse/walk.c
+  sparse/details.c sparse/goal.c sparse/network.c sparse/profile.c sparse/style.c
+  sparse/guide.c sparse/learner.c sparse/loss.c sparse/record.c sparse/round.c
+  sparse/calibrate.c sparse/drawer.c sparse/parts.c sparse/sampler.c)
+target_compile_options(grnn_model PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(grnn_model PUBLIC grnn_compute grnn_graph)

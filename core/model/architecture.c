@@ -1,6 +1,7 @@
 #include "model/architecture.h"
 
 #define ARCHITECTURES(ROW)                                                                         \
+    ROW("graphrnn-sparse", grnn_graphrnn_sparse)                                                   \
     ROW("graphrnn", grnn_graphrnn)                                                                 \
     ROW("graphrnn-s", grnn_graphrnn_s)                                                             \
     ROW("erdos-renyi", grnn_erdos_renyi_baseline)                                                  \
@@ -11,3 +12,5 @@
 
 const char *const grnn_architecture_names[] = {ARCHITECTURES(NAME) NULL};
 const grnn_architecture *const grnn_architectures[] = {ARCHITECTURES(ADDRESS)};
+
+const char *const grnn_ablation_names[] = {"gru", "profile", "anchor-rule", NULL};

@@ -1,7 +1,7 @@
 // What an architecture provides. To add one, write its file and give it a row in architecture.c.
 #pragma once
 
-#include "compute/tape.h"
+#include "model/learner.h"
 #include "model/model.h"
 
 enum {
@@ -11,9 +11,10 @@ enum {
 // One graph of a sample.
 typedef struct {
     int32_t nodes;
-    int32_t profile;  // the training graph that it takes after
-    uint64_t key;     // all its random draws come from this
-    grnn_edges edges; // for the architecture to fill
+    int32_t profile;       // the training graph that it takes after
+    uint64_t key;          // all its random draws come from this
+    grnn_edges edges;      // for the architecture to fill
+    int64_t dropped_stubs; // likewise: edges that a node was promised and did not get
 } grnn_draft;
 
 typedef struct {
@@ -28,46 +29,10 @@ typedef struct {
 
 grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error);
 
-// Hands a method its batches. This is the first member of each learner's own feed.
-typedef struct {
-    int64_t steps;      // of the drawn batch's longest sequence
-    int64_t edges_left; // its edges that no segment has held yet: after the last, the dropped ones
-    double work;        // multiply-adds of its forward passes so far
-} grnn_feed;
-
-typedef struct {
-    int64_t most_steps; // of any sequence
-    double mean_work;   // multiply-adds of one sequence's forward pass
-} grnn_workload;
-
-typedef struct {
-    int32_t sequences;
-    int64_t steps;
-} grnn_segment_shape;
-
-// How a network turns graphs into sequences, and sequences into a loss.
-typedef struct {
-    int32_t batch_size, segment_length; // defaults
-    double learning_rate;
-
-    grnn_workload (*workload)(const grnn_model *model, const grnn_collection *graphs);
-    // Takes from a measuring tape what `draw` and the largest `forward` would take. Returns the
-    // bytes that a feed would need on the host.
-    int64_t (*rehearse)(const grnn_model *model, grnn_segment_shape shape, grnn_tape *tape);
-
-    // The feed borrows the model and the graphs. Close it even if opening fails.
-    grnn_status (*open)(grnn_feed **feed, const grnn_model *model, const grnn_collection *graphs,
-                        grnn_segment_shape shape, grnn_error *error);
-    void (*close)(grnn_feed *feed);
-    // Starts a batch that depends only on `random`, with its carried state taken from `arena`.
-    void (*draw)(grnn_feed *feed, grnn_random *random, grnn_arena *arena);
-    // Adds the loss of each sequence's next `steps`, as a share of the whole batch's mean.
-    void (*forward)(grnn_feed *feed, grnn_tape *tape, int64_t steps);
-} grnn_learner;
-
 // Only `sample` is required.
 typedef struct {
-    bool has_window;
+    bool has_window, has_ablations;
+    int32_t least_gpu_graphs;    // a smaller sample is quicker on the CPU
     const grnn_learner *learner; // NULL for a baseline, which only counts
 
     // Both set the model's details and layout. `read` checks what it reads.
@@ -77,11 +42,13 @@ typedef struct {
     void (*free_details)(void *details);
     void (*describe)(const grnn_model *model, json_t *description);
 
+    // The size of a graph that takes after a training graph, if not exactly that graph's.
+    int64_t (*jitter_size)(const grnn_model *model, int32_t profile, grnn_random *random);
     grnn_status (*sample)(const grnn_sampling *sampling, grnn_error *error);
 } grnn_architecture;
 
-extern const grnn_architecture grnn_graphrnn, grnn_graphrnn_s, grnn_erdos_renyi_baseline,
-    grnn_degree_matched_baseline;
+extern const grnn_architecture grnn_graphrnn_sparse, grnn_graphrnn, grnn_graphrnn_s,
+    grnn_erdos_renyi_baseline, grnn_degree_matched_baseline;
 
 // In step with each other; the first is the default, and the names end with NULL.
 extern const grnn_architecture *const grnn_architectures[];

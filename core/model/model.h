@@ -22,9 +22,19 @@ typedef struct {
     float *weights; // [layout.floats]
 } grnn_model;
 
+// A part of a model to leave out, to measure what it is worth.
+typedef enum {
+    GRNN_WITHOUT_NOTHING = -1,
+    GRNN_WITHOUT_GRU,
+    GRNN_WITHOUT_PROFILE,
+    GRNN_WITHOUT_ANCHOR_RULE
+} grnn_ablation;
+extern const char *const grnn_ablation_names[]; // ends with NULL
+
 typedef struct {
     const grnn_collection *graphs; // at least one
     int32_t window;                // 0 for the default
+    grnn_ablation ablation;
     uint64_t seed;
     grnn_pool *pool;
 } grnn_fit_request;

@@ -22,20 +22,25 @@ static void grnn_sampling_free(grnn_sampling *sampling) {
 static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options *options,
                               grnn_error *error) {
     const grnn_model *model = sampling->model;
+    const grnn_architecture *architecture = grnn_architectures[model->architecture];
     double total_nodes = 0, expected_edges = 0;
     for (int64_t i = 0; i < sampling->count; i++) {
         grnn_random random = grnn_random_stream(options->seed, GRNN_STREAM_SAMPLE, i);
         int32_t profile = (int32_t)grnn_random_below(&random, model->profile_count);
         double like = (double)model->profiles[profile].nodes;
+        double drawn = architecture->jitter_size
+                           ? (double)architecture->jitter_size(model, profile, &random)
+                           : like;
         double nodes = options->nodes        ? (double)options->nodes
-                       : options->scale != 0 ? fmax(1, round(like * options->scale))
-                                             : like;
+                       : options->scale != 0 ? fmax(1, round(drawn * options->scale))
+                                             : drawn;
         total_nodes += nodes;
         expected_edges += fmin((double)model->profiles[profile].edges * nodes / fmax(like, 1),
                                nodes * (nodes - 1) / 2);
         if (nodes > INT32_MAX || fmax(total_nodes, expected_edges) > (double)sampling->edge_limit)
             return grnn_fail_sample_size(sampling->edge_limit, error);
-        sampling->drafts[i] = (grnn_draft){(int32_t)nodes, profile, grnn_random_next(&random), {0}};
+        sampling->drafts[i] =
+            (grnn_draft){(int32_t)nodes, profile, .key = grnn_random_next(&random)};
     }
     return GRNN_OK;
 }
@@ -57,7 +62,7 @@ static grnn_status finish_draft(void *context, int64_t index, grnn_error *error)
 }
 
 grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *options,
-                        grnn_collection *graphs, grnn_error *error) {
+                        grnn_collection *graphs, int64_t *dropped_stubs, grnn_error *error) {
     GRNN_AUTO(grnn_sampling)
     sampling = {.model = sampler->model,
                 .backend = sampler->backend,
@@ -69,6 +74,9 @@ grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *
     GRNN_TRY(draw_sizes(&sampling, options, error));
     GRNN_TRY(grnn_architectures[sampler->model->architecture]->sample(&sampling, error));
 
+    *dropped_stubs = 0;
+    for (int64_t i = 0; i < sampling.count; i++)
+        *dropped_stubs += sampling.drafts[i].dropped_stubs;
     GRNN_ALLOCATE(graphs->graphs, sampling.count, error);
     graphs->count = graphs->capacity = sampling.count;
     return grnn_parallel_try(sampler->pool, sampling.count, finish_draft,

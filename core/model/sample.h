@@ -16,4 +16,4 @@ typedef struct {
 // Adds `options->count` graphs, with node numbers shuffled, to an empty collection. Graph i depends
 // only on the model, the options' size and seed, and i.
 grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *options,
-                        grnn_collection *graphs, grnn_error *error);
+                        grnn_collection *graphs, int64_t *dropped_stubs, grnn_error *error);

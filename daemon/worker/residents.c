@@ -76,10 +76,7 @@ static grnn_status upload_weights(worker_resident *resident, grnn_backend *backe
     resident->weights = weights;
     backend->table->upload(backend, weights, model->weights, bytes);
     // Other lanes' calls are not ordered after this one's, so wait until the weights are there.
-    GRNN_TRY(backend->table->download(backend, model->weights, weights, sizeof(float), error));
-    free(model->weights);
-    model->weights = NULL;
-    return GRNN_OK;
+    return backend->table->download(backend, &(float){0}, weights, sizeof(float), error);
 }
 
 // Gives the caller a reference, also on failure unless `*found` is NULL.

@@ -9,7 +9,7 @@
 #include "model/model.h"
 
 typedef struct worker_resident {
-    grnn_model model; // without its host weights
+    grnn_model model;
     float *weights;
     int64_t bytes;
 

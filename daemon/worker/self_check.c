@@ -26,7 +26,7 @@ enum {
 typedef struct {
     grnn_layout layout;
     grnn_row_network network;
-    grnn_layer bit_gates;
+    grnn_layer bit_gates, score;
     float *weights;
     uint32_t bits[ROWS];
 } trial;
@@ -71,6 +71,7 @@ static grnn_status prepare(trial *t, int32_t width, bool decodes, grnn_error *er
     network->output =
         grnn_layout_add(layout, "output", HIDDEN, decodes ? GRNN_DECODER_WIDTH : WINDOW);
     t->bit_gates = grnn_layout_add(layout, "bit_gates", 1, BIT_GATES / 2);
+    t->score = grnn_layout_add(layout, "score", HIDDEN, 1);
     if (decodes)
         network->decoder = grnn_layout_add_decoder(layout, "decoder", 1);
     GRNN_ALLOCATE(t->weights, layout->floats, error);
@@ -90,23 +91,41 @@ static grnn_tensor make_bit_gates(const trial *t, grnn_tape *tape) {
     return grnn_linear(tape, t->bit_gates, bits, GRNN_IDENTITY);
 }
 
+// Each sequence is a choice among its rows.
+static void choose(const trial *t, grnn_tape *tape, grnn_tensor states, grnn_sequences sequences) {
+    grnn_arena *arena = tape->arena;
+    grnn_tensor x = grnn_linear(tape, t->network.head, states, GRNN_IDENTITY);
+    grnn_spread(
+        tape, x,
+        grnn_linear(tape, t->network.head, grnn_tensor_rows(states, 1, SEQUENCES), GRNN_IDENTITY),
+        sequences);
+    grnn_choice_targets targets = {SEQUENCES, sequences.starts, .scale = 0.5f};
+    targets.offsets = grnn_arena_upload(arena, t->weights, ROWS, sizeof(float));
+    targets.chosen =
+        grnn_arena_upload(arena, (const int32_t[SEQUENCES]){0, 2}, SEQUENCES, sizeof(int32_t));
+    targets.weights =
+        grnn_arena_upload(arena, (const float[SEQUENCES]){1, 2}, SEQUENCES, sizeof(float));
+    grnn_add_softmax_loss(tape, grnn_linear(tape, t->score, x, GRNN_IDENTITY), targets);
+}
+
 static void learn(const trial *t, outcome *o, const float *weights) {
     static const int32_t starts[SEQUENCES + 1] = {0, 2, ROWS};
     static const int32_t lengths[ROWS] = {WINDOW, 1, 7, 2, 13};
     const grnn_row_network *network = &t->network;
     grnn_arena *arena = &o->arena;
-    grnn_tape tape = {arena, weights, grnn_arena_zeros(arena, t->layout.floats, sizeof(float)),
-                      .loss = grnn_arena_zeros(arena, 1, sizeof(double))};
+    float *gradients = grnn_arena_zeros(arena, t->layout.floats, sizeof(float));
+    grnn_tape tape;
+    grnn_tape_start(&tape, arena, weights, gradients, grnn_arena_zeros(arena, 1, sizeof(double)));
     grnn_bit_targets targets = {ROWS, WINDOW, .scale = 0.5f};
     targets.bits = grnn_arena_upload(arena, t->bits, ROWS, sizeof *t->bits);
     targets.lengths = grnn_arena_upload(arena, lengths, ROWS, sizeof *lengths);
-    grnn_sequences sequences = {SEQUENCES,
-                                grnn_arena_upload(arena, starts, SEQUENCES + 1, sizeof *starts)};
+    grnn_sequences sequences = grnn_sequences_of(&tape, starts, SEQUENCES);
     int64_t units = SEQUENCES * network->gru.width;
     float *state = grnn_arena_upload(arena, t->weights, units, sizeof(float));
 
     grnn_tensor x = grnn_linear_of_bits(&tape, network->embedding, targets.bits, ROWS, GRNN_RELU);
     x = grnn_run_gru(&tape, &network->gru, x, sequences, &state);
+    choose(t, &tape, x, sequences);
     x = grnn_linear(&tape, network->head, x, GRNN_RELU);
     x = grnn_linear(&tape, network->output, x, GRNN_IDENTITY);
     if (network->decoder.gru.layers)
@@ -127,8 +146,10 @@ static void draw(const trial *t, outcome *o, const float *weights) {
     int64_t units = SEQUENCES * t->network.gru.width;
     grnn_sample_rows_op op = {t->network, weights, .graphs = SEQUENCES, .first_row = WINDOW,
                               .rows = DRAWN_ROWS};
+    grnn_tape tape;
+    grnn_tape_start(&tape, arena, weights, NULL, NULL);
     if (t->network.decoder.gru.layers)
-        op.bit_gates = make_bit_gates(t, &(grnn_tape){arena, .weights = weights}).values;
+        op.bit_gates = make_bit_gates(t, &tape).values;
     op.keys = grnn_arena_upload(arena, keys, SEQUENCES, sizeof *keys);
     op.row_ends = grnn_arena_upload(arena, ends, SEQUENCES, sizeof *ends);
     op.state = grnn_arena_zeros(arena, units, sizeof(float));
@@ -145,7 +166,7 @@ static void draw(const trial *t, outcome *o, const float *weights) {
 static void step(const trial *t, outcome *o) {
     grnn_adam adam = grnn_adam_start(&o->arena, t->weights, BIT_GATES);
     GRNN_RUN(&o->arena, upload, adam.gradients, t->weights + 1, BIT_GATES * sizeof(float));
-    grnn_adam_step(&adam, &o->arena, 0.1);
+    grnn_adam_step(&adam, &o->arena, 0.1, 0.1);
     keep(o, "a step of Adam", FLOATS, adam.weights, BIT_GATES);
 }
 

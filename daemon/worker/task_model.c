@@ -65,23 +65,30 @@ grnn_status task_unload(worker_task *task, grnn_error *error) {
     return task_system(task, error);
 }
 
-static grnn_status draw_graphs(worker_task *task, const char *path, grnn_sampler sampler,
-                               const grnn_sample_options *options, grnn_collection *graphs,
-                               grnn_error *error) {
-    worker_residents *residents = &task->worker->residents;
-    worker_resident *resident;
-    GRNN_TRY(worker_residents_acquire(residents, sampler.backend, path, &resident, error));
+static grnn_status draw_graphs(worker_task *task, const worker_resident *resident,
+                               grnn_sampler sampler, const grnn_sample_options *options,
+                               grnn_collection *graphs, grnn_error *error) {
+    const grnn_architecture *architecture = grnn_architectures[resident->model.architecture];
     sampler.model = &resident->model;
     sampler.weights = resident->weights;
-    bool is_network = grnn_architectures[resident->model.architecture]->learner != NULL;
+    bool is_small = task->worker->device.setting == GRNN_DEVICE_AUTO &&
+                    options->count < architecture->least_gpu_graphs;
+    if (sampler.backend->device != GRNN_DEVICE_CPU && (is_small || !architecture->learner)) {
+        GRNN_TRY(task_backend(task, GRNN_DEVICE_CPU, &sampler.backend, error));
+        sampler.weights = resident->model.weights;
+        GRNN_TRY(task_answer(
+            task, error, "{so}", "device_reason",
+            is_small
+                ? json_sprintf("auto draws fewer than %d graphs of this architecture on the CPU",
+                               architecture->least_gpu_graphs)
+                : json_string("a baseline has no network")));
+    }
     double start = grnn_seconds();
-    grnn_status status = grnn_sample(&sampler, options, graphs, error);
-    double seconds = grnn_seconds() - start;
-    worker_residents_release(residents, sampler.backend, resident);
-    GRNN_TRY(status);
-    return task_answer(task, error, "{ss sI sf}", "device",
-                       grnn_device_names[is_network ? sampler.backend->device : GRNN_DEVICE_CPU],
-                       "seed", options->seed, "sampling_seconds", seconds);
+    int64_t dropped_stubs;
+    GRNN_TRY(grnn_sample(&sampler, options, graphs, &dropped_stubs, error));
+    return task_answer(task, error, "{ss sI sf sI}", "device",
+                       grnn_device_names[sampler.backend->device], "seed", options->seed,
+                       "sampling_seconds", grnn_seconds() - start, "dropped_stubs", dropped_stubs);
 }
 
 grnn_status task_sample(worker_task *task, grnn_error *error) {
@@ -98,7 +105,12 @@ grnn_status task_sample(worker_task *task, grnn_error *error) {
     GRNN_TRY(task_backend(task, GRNN_DEVICE_AUTO, &sampler.backend, error));
 
     GRNN_AUTO(grnn_collection) graphs = {0};
-    GRNN_TRY(draw_graphs(task, path, sampler, &options, &graphs, error));
+    worker_resident *resident;
+    GRNN_TRY(worker_residents_acquire(&task->worker->residents, sampler.backend, path, &resident,
+                                      error));
+    grnn_status status = draw_graphs(task, resident, sampler, &options, &graphs, error);
+    worker_residents_release(&task->worker->residents, sampler.backend, resident);
+    GRNN_TRY(status);
     grnn_collection_size size = grnn_collection_measure(&graphs);
     if (size.edges > edge_limit)
         return grnn_fail_sample_size(edge_limit, error);

@@ -46,11 +46,12 @@ static void report_progress(void *context, const grnn_history *history, double f
     const worker_task *task = context;
     json_t *seconds_left =
         fraction > 0 ? json_real(history->seconds * (1 - fraction) / fraction) : NULL;
-    task_emit(task, "progress",
-              json_pack("{sf sI so? sf so? sO}", "fraction", fraction, "update", history->updates,
-                        "loss", history->updates ? json_real(history->loss) : NULL, "seconds",
-                        history->seconds, "seconds_left", seconds_left, "device",
-                        json_object_get(task->result, "device")));
+    task_emit(
+        task, "progress",
+        json_pack("{sf sI so? so? sf so? sO}", "fraction", fraction, "update", history->updates,
+                  "loss", history->updates ? json_real(history->loss) : NULL, "validation_loss",
+                  json_real(history->validation_loss), "seconds", history->seconds, "seconds_left",
+                  seconds_left, "device", json_object_get(task->result, "device")));
 }
 
 // getrusage would also count the process that started this one.
@@ -70,11 +71,13 @@ static json_t *describe_stats(const grnn_trainer *trainer) {
     const grnn_history *history = &trainer->history;
     bool is_on_host = trainer->arena.backend->device == GRNN_DEVICE_CPU;
     return json_pack(
-        "{sf sI sI sI sI sf so? sI sI}", "seconds_per_update", grnn_history_median_seconds(history),
-        "peak_bytes", is_on_host ? peak_resident_bytes() : trainer->plan.memory_bytes,
-        "activation_bytes", trainer->plan.activation_bytes, "dropped_edges", history->dropped_edges,
-        "updates", history->updates, "seconds", history->seconds, "loss",
-        history->updates ? json_real(history->loss) : NULL, "segment_length",
+        "{sf sI sI sI sI sf so? so? sI sI}", "seconds_per_update",
+        grnn_history_median_seconds(history), "peak_bytes",
+        is_on_host ? peak_resident_bytes() : trainer->plan.memory_bytes, "activation_bytes",
+        trainer->plan.activation_bytes, "dropped_edges", history->dropped_edges, "updates",
+        history->updates, "seconds", history->seconds, "loss",
+        history->updates ? json_real(history->loss) : NULL, "validation_loss",
+        history->updates ? json_real(history->validation_loss) : NULL, "segment_length",
         trainer->plan.shape.steps, "resumed_at_update", trainer->resumed_at);
 }
 

@@ -54,7 +54,8 @@ static double run_batch(const machine *m, const grnn_model *model, const json_t 
         }
         if (row == 0)
             return loss;
-        grnn_tape tape = {&arena, model->weights, gradients, .loss = &loss};
+        grnn_tape tape;
+        grnn_tape_start(&tape, &arena, model->weights, gradients, &loss);
         grnn_dense_segment segment = {sequences, row,     starts,         inputs,
                                       targets,   lengths, 1 / (float)bits};
         grnn_dense_forward(dense, &tape, &segment, states);
@@ -85,26 +86,24 @@ static void compare_layer(const char *name, const float *gradient, int64_t count
     CHECK_THAT(sqrt(error_squares) <= TOLERANCE * sqrt(entry_squares), "the entries of %s", name);
 }
 
-// Along each layer's own gradient the slope must be that gradient's norm.
+typedef struct {
+    const machine *m;
+    const grnn_model *model;
+    const json_t *batch;
+    float *gradients;
+} uncut_batch;
+
+static double run_uncut(void *context) {
+    const uncut_batch *job = context;
+    return run_batch(job->m, job->model, job->batch, MOST_ROWS, job->gradients);
+}
+
 static void compare_differences(const machine *m, grnn_model *model, const json_t *batch) {
     GRNN_AUTO_FREE float *gradients = checked_calloc(model->layout.floats, sizeof(float));
     GRNN_AUTO_FREE float *ignored = checked_calloc(model->layout.floats, sizeof(float));
     run_batch(m, model, batch, MOST_ROWS, gradients);
-    for (int i = 0; i < model->layout.count; i++) {
-        grnn_layer layer = model->layout.entries[i].layer;
-        double squares = 0, losses[3];
-        for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
-            squares += (double)gradients[at] * gradients[at];
-        const double step = 3e-3, moves[] = {step, -2 * step, step}, norm = sqrt(squares);
-        for (int move = 0; move < 3; move++) {
-            for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
-                model->weights[at] += (float)(moves[move] * gradients[at] / norm);
-            losses[move] = move < 2 ? run_batch(m, model, batch, MOST_ROWS, ignored) : 0;
-        }
-        double slope = (losses[0] - losses[1]) / (2 * step);
-        CHECK_THAT(fabs(slope - norm) <= 0.02 * norm, "%s has a slope of %g, and a gradient of %g",
-                   model->layout.entries[i].name, slope, norm);
-    }
+    check_slopes(&model->layout, model->weights, gradients, run_uncut,
+                 &(uncut_batch){m, model, batch, ignored});
 }
 
 static void check_case(const machine *m, json_t *recorded) {

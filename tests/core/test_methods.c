@@ -2,6 +2,7 @@
 #include "training.h"
 
 #define DENSE "'architecture': 'graphrnn', "
+#define SPARSE "'architecture': 'graphrnn-sparse', "
 
 static void test_one_segment_is_full(const machine *m) {
     GRNN_AUTO(grnn_trainer) full = {0};
@@ -30,12 +31,12 @@ static void test_the_loss_ignores_segments(const machine *m, const char *archite
     }
 }
 
-static void test_threads_change_nothing(const machine *m) {
+static void test_threads_change_nothing(const machine *m, const char *members) {
     GRNN_AUTO(machine) other = machine_open(5);
     GRNN_AUTO(grnn_trainer) first = {0};
     GRNN_AUTO(grnn_trainer) second = {0};
-    train(&first, m, mixed_graphs(), DENSE "'updates': 2, 'batch_size': 40");
-    train(&second, &other, mixed_graphs(), DENSE "'updates': 2, 'batch_size': 40");
+    train(&first, m, mixed_graphs(), members);
+    train(&second, &other, mixed_graphs(), members);
     CHECK(have_same_weights(&first.model, &second.model));
 }
 
@@ -122,11 +123,14 @@ int main(void) {
     test_one_segment_is_full(&m);
     test_the_loss_ignores_segments(&m, "graphrnn");
     test_the_loss_ignores_segments(&m, "graphrnn-s");
-    test_threads_change_nothing(&m);
+    test_threads_change_nothing(&m, DENSE "'updates': 2, 'batch_size': 40");
+    test_threads_change_nothing(&m, SPARSE "'updates': 2");
     test_memory_plans(&m);
     test_fields_must_apply(&m);
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'method': 'full'", false);
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'segment_length': 4", false);
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'segment_length': 4", true);
+    test_resuming_changes_nothing(&m, SPARSE "'updates': 5, 'method': 'full'", false);
+    test_resuming_changes_nothing(&m, SPARSE "'updates': 7, 'segment_length': 2", true);
     test_budgets_and_divergence(&m);
 }

@@ -21,7 +21,7 @@ static void test_samples_follow_the_request(const machine *m, const grnn_model *
     CHECK(many.count == 40 && few.count == 7);
     for (int i = 0; i < few.count; i++) {
         CHECK(are_same_graph(&many.graphs[i], &few.graphs[i]));
-        CHECK(few.graphs[i].nodes % 4 == 1 && twice.graphs[i].nodes == 2 * few.graphs[i].nodes);
+        CHECK(few.graphs[i].nodes <= 30 && twice.graphs[i].nodes == 2 * few.graphs[i].nodes);
     }
     GRNN_AUTO(grnn_collection)
     sized = sample(m, model, (grnn_sample_options){.count = 9, .seed = 2, .nodes = 50});
@@ -31,7 +31,7 @@ static void test_samples_follow_the_request(const machine *m, const grnn_model *
     GRNN_AUTO(grnn_collection) refused = {0};
     grnn_sampler sampler = {model, m->backend, model->weights, m->pool, 1000};
     CHECK_FAILS(grnn_sample(&sampler, &(grnn_sample_options){.count = 2, .nodes = 2000000000},
-                            &refused, &failure),
+                            &refused, &(int64_t){0}, &failure),
                 GRNN_TOO_LARGE, "limit of 1000");
 }
 

@@ -102,7 +102,8 @@ static void check_rows(int32_t nodes, double probability, const char *members, b
     for (int update = 0; update < 5; update++) {
         grnn_pass pass;
         double loss;
-        for (grnn_pass_start(&pass, &trainer, update); pass.steps_left > 0;)
+        CHECK_OK(grnn_pass_start(&pass, &trainer, update, &failure));
+        while (pass.steps_left > 0)
             grnn_pass_advance(&pass, &trainer);
         CHECK_OK(grnn_pass_finish(&pass, &loss, &failure));
         GRNN_AUTO(grnn_graph) rebuilt = {0};

@@ -45,19 +45,46 @@ static inline grnn_collection mixed_graphs(void) {
     return graphs;
 }
 
-// Takes `graphs`. `members` is the inside of a JSON object, in which ' stands for ".
-static inline grnn_status open_trainer(grnn_trainer *trainer, const machine *m,
-                                       grnn_collection graphs, const char *members) {
+// `members` is the inside of a JSON object, in which ' stands for ". It may replace the seed.
+static inline json_t *parse_members(const char *members) {
     char text[512];
-    snprintf(text, sizeof text, "{'seed': 5, 'holdout': 0, %s}", members);
+    snprintf(text, sizeof text, "{'seed': 5, %s}", members);
     for (char *quote; (quote = strchr(text, '\''));)
         *quote = '"';
-    GRNN_AUTO(grnn_collection) dataset = graphs;
-    GRNN_AUTO_JSON json_t *fields = json_loads(text, 0, NULL);
+    json_t *fields = json_loads(text, 0, NULL);
     CHECK(fields);
+    return fields;
+}
+
+// Takes `graphs`, and holds none out.
+static inline grnn_status open_trainer(grnn_trainer *trainer, const machine *m,
+                                       grnn_collection graphs, const char *members) {
+    GRNN_AUTO(grnn_collection) dataset = graphs;
+    GRNN_AUTO_JSON json_t *fields = parse_members(members);
     grnn_train_options options;
     GRNN_TRY(grnn_train_options_parse(fields, &options, &failure));
+    options.holdout = 0;
     return grnn_trainer_open(trainer, &options, &dataset, m->backend, m->pool, &failure);
+}
+
+// Finite differences: along each layer's own gradient, the slope must be that gradient's norm.
+static inline void check_slopes(const grnn_layout *layout, float *weights, const float *gradients,
+                                double (*loss)(void *), void *context) {
+    for (int i = 0; i < layout->count; i++) {
+        grnn_layer layer = layout->entries[i].layer;
+        double squares = 0, losses[3];
+        for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
+            squares += (double)gradients[at] * gradients[at];
+        const double step = 3e-3, moves[] = {step, -2 * step, step}, norm = sqrt(squares);
+        for (int move = 0; move < 3; move++) {
+            for (int64_t at = layer.offset; at < grnn_layer_end(layer); at++)
+                weights[at] += (float)(moves[move] * gradients[at] / norm);
+            losses[move] = move < 2 ? loss(context) : 0;
+        }
+        double slope = (losses[0] - losses[1]) / (2 * step);
+        CHECK_THAT(fabs(slope - norm) <= 0.02 * norm, "%s has a slope of %g, and a gradient of %g",
+                   layout->entries[i].name, slope, norm);
+    }
 }
 
 static inline void ignore_progress(void *context, const grnn_history *history, double fraction) {
@@ -81,7 +108,7 @@ static inline grnn_collection sample(const machine *m, const grnn_model *model,
                                      grnn_sample_options options) {
     grnn_collection graphs = {0};
     grnn_sampler sampler = {model, m->backend, model->weights, m->pool, 1000000};
-    CHECK_OK(grnn_sample(&sampler, &options, &graphs, &failure));
+    CHECK_OK(grnn_sample(&sampler, &options, &graphs, &(int64_t){0}, &failure));
     return graphs;
 }
 

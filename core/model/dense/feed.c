@@ -1,4 +1,5 @@
 // Draws batches of graphs in fresh orders, and writes out their rows a segment at a time.
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,13 +8,22 @@
 #include "model/dense/dense.h"
 
 enum {
-    MOST_REDRAWS = 16
+    MOST_REDRAWS = 16,
+    DEFAULT_BATCH = 8
+};
+
+// Without a budget a job gets this many multiply-adds, some minutes of two cores, within bounds.
+#define DEFAULT_WORK 6e12
+enum {
+    LEAST_DEFAULT_UPDATES = 100,
+    MOST_DEFAULT_UPDATES = 3000
 };
 
 typedef struct {
     grnn_feed base;
     const grnn_dense *dense;
     const grnn_collection *graphs;
+    uint64_t seed;
     grnn_order *orders;  // [sequences]
     uint32_t *last_rows; // [sequences, words]
     grnn_dense_segment segment;
@@ -37,17 +47,27 @@ static double count_work(const grnn_row_network *network, double rows, double bi
            bits * (double)(grnn_layer_end(decoder->logit) - decoder->gru.hidden[0].offset);
 }
 
-static grnn_workload workload(const grnn_model *model, const grnn_collection *graphs) {
+static int64_t longest(const grnn_collection *graphs) {
+    return count_rows(grnn_collection_measure(graphs).most_nodes);
+}
+
+static grnn_workload workload(const grnn_model *model, const grnn_collection *graphs,
+                              grnn_segment_shape shape) {
     const grnn_dense *dense = model->details;
-    grnn_workload load = {0};
+    grnn_workload load = {.sequences = shape.sequences ? shape.sequences : DEFAULT_BATCH};
     for (int64_t i = 0; i < graphs->count; i++) {
         int64_t rows = count_rows(graphs->graphs[i].nodes);
-        load.most_steps = GRNN_MAX(load.most_steps, rows);
-        load.mean_work +=
-            count_work(&dense->network, (double)rows, count_bits(rows, dense->window));
+        load.work += count_work(&dense->network, (double)rows, count_bits(rows, dense->window));
     }
-    load.mean_work /= (double)graphs->count;
+    load.work *= load.sequences / (double)graphs->count;
+    load.updates = (int64_t)fmax(LEAST_DEFAULT_UPDATES,
+                                 fmin(DEFAULT_WORK / fmax(load.work, 1), MOST_DEFAULT_UPDATES));
     return load;
+}
+
+static double decay(int64_t update, double spent) {
+    (void)update;
+    return spent < GRNN_COOLING_STARTS ? 1 : spent < 0.85 ? 0.3 : 0.09;
 }
 
 static void take_states(const grnn_gru *gru, int32_t sequences, grnn_arena *arena,
@@ -56,7 +76,9 @@ static void take_states(const grnn_gru *gru, int32_t sequences, grnn_arena *aren
         states[i] = grnn_arena_zeros(arena, sequences * gru->width, sizeof(float));
 }
 
-static int64_t rehearse(const grnn_model *model, grnn_segment_shape shape, grnn_tape *tape) {
+static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
+                        grnn_segment_shape shape, grnn_tape *tape) {
+    (void)graphs;
     const grnn_dense *dense = model->details;
     float *states[GRNN_GRU_MAX_LAYERS];
     take_states(&dense->network.gru, shape.sequences, tape->arena, states);
@@ -65,14 +87,15 @@ static int64_t rehearse(const grnn_model *model, grnn_segment_shape shape, grnn_
     return segment.rows * (2 * grnn_bit_words(dense->window) + 1) * (int64_t)sizeof(uint32_t);
 }
 
-static grnn_status open_feed(grnn_feed **base, const grnn_model *model,
-                             const grnn_collection *graphs, grnn_segment_shape shape,
+static grnn_status open_feed(grnn_feed **base, const grnn_feed_request *request,
                              grnn_error *error) {
+    grnn_segment_shape shape = request->shape;
     dense_feed *feed;
     GRNN_ALLOCATE(feed, 1, error);
     *base = &feed->base;
-    feed->dense = model->details;
-    feed->graphs = graphs;
+    feed->dense = request->model->details;
+    feed->graphs = request->graphs;
+    feed->seed = request->seed;
     int64_t rows = shape.sequences * shape.steps, words = grnn_bit_words(feed->dense->window);
     GRNN_ALLOCATE(feed->segment.starts, shape.sequences + 1, error);
     GRNN_ALLOCATE(feed->segment.inputs, rows * words, error);
@@ -81,7 +104,7 @@ static grnn_status open_feed(grnn_feed **base, const grnn_model *model,
     GRNN_ALLOCATE(feed->last_rows, shape.sequences * words, error);
     GRNN_ALLOCATE(feed->orders, shape.sequences, error);
     feed->segment.sequences = shape.sequences;
-    int32_t most_nodes = grnn_collection_measure(graphs).most_nodes;
+    int32_t most_nodes = grnn_collection_measure(feed->graphs).most_nodes;
     for (int32_t i = 0; i < shape.sequences; i++)
         GRNN_TRY(grnn_order_create(&feed->orders[i], most_nodes, feed->dense->reach, error));
     return GRNN_OK;
@@ -116,13 +139,15 @@ static void draw_order(const dense_feed *feed, grnn_order *order, grnn_random *r
         grnn_order_advance(order); // the first node has no row
 }
 
-static void draw(grnn_feed *base, grnn_random *random, grnn_arena *arena) {
+static grnn_status draw(grnn_feed *base, int64_t update, grnn_arena *arena, grnn_error *error) {
+    (void)error;
     dense_feed *feed = (dense_feed *)base;
+    grnn_random random = grnn_random_stream(feed->seed, GRNN_STREAM_BATCH, update);
     int32_t window = feed->dense->window, words = grnn_bit_words(window);
     double bits = 0;
     *base = (grnn_feed){0};
     for (int32_t i = 0; i < feed->segment.sequences; i++) {
-        draw_order(feed, &feed->orders[i], random);
+        draw_order(feed, &feed->orders[i], &random);
         int64_t rows = count_rows(feed->orders[i].graph->nodes);
         base->steps = GRNN_MAX(base->steps, rows);
         base->edges_left += feed->orders[i].graph->edges;
@@ -131,6 +156,7 @@ static void draw(grnn_feed *base, grnn_random *random, grnn_arena *arena) {
     }
     feed->segment.scale = (float)(1 / GRNN_MAX(bits, 1));
     take_states(&feed->dense->network.gru, feed->segment.sequences, arena, feed->states);
+    return GRNN_OK;
 }
 
 // Places the order's next node and writes its row. Returns the links in it.
@@ -167,10 +193,13 @@ static void forward(grnn_feed *base, grnn_tape *tape, int64_t steps) {
 }
 
 const grnn_learner grnn_dense_learner = {
-    .batch_size = 8,
+
     .segment_length = 128,
+    .prefers_long_segments = true,
     .learning_rate = 0.003,
+    .longest = longest,
     .workload = workload,
+    .decay = decay,
     .rehearse = rehearse,
     .open = open_feed,
     .close = close_feed,

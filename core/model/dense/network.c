@@ -40,9 +40,7 @@ void grnn_dense_forward(const grnn_dense *dense, grnn_tape *tape, const grnn_den
     grnn_arena *arena = tape->arena;
     int64_t rows = segment->rows, words = rows * grnn_bit_words(dense->window);
     const uint32_t *inputs = grnn_arena_upload(arena, segment->inputs, words, sizeof(uint32_t));
-    grnn_sequences sequences = {
-        segment->sequences,
-        grnn_arena_upload(arena, segment->starts, segment->sequences + 1, sizeof(int32_t))};
+    grnn_sequences sequences = grnn_sequences_of(tape, segment->starts, segment->sequences);
     grnn_bit_targets targets = {.rows = rows, .width = dense->window, .scale = segment->scale};
     targets.bits = grnn_arena_upload(arena, segment->targets, words, sizeof(uint32_t));
     targets.lengths = grnn_arena_upload(arena, segment->lengths, rows, sizeof(int32_t));

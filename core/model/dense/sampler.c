@@ -46,9 +46,10 @@ static grnn_sample_rows_op start_wave(dense_sampler *sampler, int32_t graphs) {
                               .graphs = graphs,
                               .rows = sampler->most_rows};
     arena->low = 0;
+    grnn_tape tape;
+    grnn_tape_start(&tape, arena, op.weights, NULL, NULL);
     if (dense->network.decoder.gru.layers)
-        op.bit_gates =
-            grnn_dense_bit_gates(dense, &(grnn_tape){arena, .weights = op.weights}).values;
+        op.bit_gates = grnn_dense_bit_gates(dense, &tape).values;
     op.keys = grnn_arena_upload(arena, sampler->keys, graphs, sizeof(uint64_t));
     op.row_ends = grnn_arena_upload(arena, sampler->row_ends, graphs, sizeof(int32_t));
     op.state = grnn_arena_zeros(arena, graphs * gru->layers * gru->width, sizeof(float));

@@ -61,6 +61,9 @@ void check_linear(rig *r) {
     check_one_linear(r, 1, 7, 1, false, FROM_TENSOR);
     check_one_linear(r, 37, 19, 51, true, FROM_TENSOR);
     check_one_linear(r, 301, 33, 211, false, FROM_TENSOR);
+    check_one_linear(r, 333, 48, 64, true, FROM_TENSOR);
+    check_one_linear(r, 3, 64, 96, false, FROM_CONSTANT);
+    check_one_linear(r, 270, 64, 1, false, FROM_TENSOR);
     check_one_linear(r, 1, 1, 64, false, FROM_BITS);
     check_one_linear(r, 9, 32, 5, false, FROM_BITS);
     check_one_linear(r, 3, 1100, 7, false, FROM_BITS);
@@ -146,13 +149,15 @@ void check_adam(rig *r) {
     rig_array squares = rig_floats(r, "squares", COUNT, 0);
     for (int step = 0; step < 2; step++) {
         rig_array gradients = rig_floats(r, "gradients", COUNT, 1);
-        grnn_adam_op op = {
-            COUNT, weights.device, gradients.device, means.device, squares.device, 0.03f, 500};
+        grnn_adam_op op = {COUNT,        weights.device, gradients.device,
+                           means.device, squares.device, 0.03f,
+                           500,          0.25f};
         r->backend->table->adam(r->backend, &op);
         for (int i = 0; i < COUNT; i++) {
             means.want[i] = 0.9 * means.want[i] + 0.1 * gradients.want[i];
             squares.want[i] = 0.999 * squares.want[i] + 0.001 * pow(gradients.want[i], 2);
-            weights.want[i] -= 0.03 * means.want[i] / (sqrt(500 * squares.want[i]) + 1e-8);
+            weights.want[i] -= 0.25 * weights.want[i] +
+                               0.03 * means.want[i] / (sqrt(500 * squares.want[i]) + 1e-8);
             gradients.want[i] = 0;
         }
     }

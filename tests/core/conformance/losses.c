@@ -39,11 +39,7 @@ static double judge(problem *p, int64_t row, int32_t slot, double logit) {
 }
 
 static void finish_problem(rig *r, problem *p) {
-    double loss;
-    rig_download(r, &loss, p->device_loss, sizeof loss);
-    CHECK_THAT(fabs(loss - p->loss) <= 1e-5 * p->loss, "%s: the loss is %.9g, not %.9g",
-               r->case_name, loss, p->loss);
-    r->hash = grnn_random_at(r->hash, (uint64_t)(loss * 0x1p40));
+    rig_check_loss(r, p->device_loss, p->loss);
     free(p->bits);
     free(p->lengths);
     rig_finish(r);

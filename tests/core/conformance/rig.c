@@ -86,6 +86,14 @@ static void check_values(rig *r, const rig_array *array, const char *image) {
     }
 }
 
+void rig_check_loss(rig *r, const double *device, double want) {
+    double loss;
+    rig_download(r, &loss, device, sizeof loss);
+    CHECK_THAT(fabs(loss - want) <= 1e-5 * want, "%s: the loss is %.9g, not %.9g", r->case_name,
+               loss, want);
+    r->hash = grnn_random_at(r->hash, (uint64_t)(loss * 0x1p40));
+}
+
 void rig_check(rig *r) {
     for (const rig_array *array = r->arrays; array < r->arrays + r->count; array++) {
         char *image = checked_calloc(array->bytes + 2 * GUARD, 1);
@@ -120,9 +128,15 @@ static void check_memory(rig *r) {
 
 uint64_t conformance_run(grnn_backend *backend) {
     rig r = {.backend = backend, .random = {7, 0}};
-    check_memory(&r);
+    for (int i = 0; i < 2; i++) { // the second fork may be the first, used again
+        CHECK_OK(backend->table->fork(backend, &r.backend, &failure));
+        check_memory(&r);
+        r.backend->table->close(r.backend);
+    }
+    r.backend = backend;
     check_linear(&r);
     check_recurrence(&r);
+    check_segments(&r);
     check_losses(&r);
     check_adam(&r);
     check_sample_rows(&r);

@@ -1,0 +1,163 @@
+// The architecture's table row, and its part of a model file: the header, components and runs.
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/sparse/sparse.h"
+
+static int compare_counts(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+// A size may stray about as far as the training sizes around it lie apart, and by 5% at most. So a
+// sample does not tell a training graph's size, unless that size is common.
+static grnn_status find_size_spreads(const grnn_model *model, grnn_error *error) {
+    enum {
+        NEIGHBORS = 2
+    };
+    grnn_sparse *sparse = model->details;
+    int64_t count = model->profile_count;
+    GRNN_AUTO_FREE int64_t *ranked = NULL; // the size, then the index
+    GRNN_ALLOCATE(ranked, count, error);
+    GRNN_ALLOCATE(sparse->size_spreads, count, error);
+    for (int64_t i = 0; i < count; i++)
+        ranked[i] = model->profiles[i].nodes << 32 | i;
+    qsort(ranked, count, sizeof *ranked, compare_counts);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t span = (ranked[GRNN_MIN(i + NEIGHBORS, count - 1)] >> 32) -
+                       (ranked[GRNN_MAX(i - NEIGHBORS, 0)] >> 32);
+        sparse->size_spreads[ranked[i] & UINT32_MAX] =
+            (int32_t)GRNN_MIN((span + 1) / 2, (ranked[i] >> 32) / 20);
+    }
+    return GRNN_OK;
+}
+
+static int64_t jitter_size(const grnn_model *model, int32_t profile, grnn_random *random) {
+    int64_t spread = ((const grnn_sparse *)model->details)->size_spreads[profile];
+    return model->profiles[profile].nodes - spread + grnn_random_below(random, 2 * spread + 1);
+}
+
+// A graph's components end where they add up to it. Returns whether they all do.
+static bool find_first_components(const grnn_model *model) {
+    grnn_sparse *sparse = model->details;
+    int64_t next = 0;
+    for (int64_t i = 0; i < model->profile_count; sparse->first_component[++i] = next) {
+        grnn_profile left = model->profiles[i];
+        for (; left.nodes > 0 && next < sparse->header.component_count; next++) {
+            const grnn_component *component = &sparse->components[next];
+            left.nodes -= (int64_t)component->nodes * component->copies;
+            left.edges -= left.nodes < 0 ? 0 : component->edges * component->copies;
+        }
+        if (left.nodes != 0 || left.edges != 0)
+            return false;
+    }
+    return next == sparse->header.component_count;
+}
+
+static grnn_status derive(grnn_model *model, grnn_error *error) {
+    grnn_sparse *sparse = model->details;
+    GRNN_ALLOCATE(sparse->first_component, model->profile_count + 1, error);
+    if (!find_first_components(model))
+        return GRNN_FAIL(error, GRNN_CORRUPT, "the model's components do not match its sizes");
+    grnn_sparse_lay_out(sparse, &model->layout);
+    return find_size_spreads(model, error);
+}
+
+static grnn_status fit(grnn_model *model, const grnn_fit_request *request, grnn_error *error) {
+    grnn_sparse *sparse;
+    GRNN_ALLOCATE(sparse, 1, error);
+    model->details = sparse;
+    sparse->header.ablation = request->ablation;
+    sparse->header.clustering_gain = 1;
+    GRNN_TRY(grnn_sparse_measure(sparse, request, error));
+    return derive(model, error);
+}
+
+static void write_details(const grnn_model *model, grnn_record_writer *writer) {
+    const grnn_sparse *sparse = model->details;
+    grnn_record_write(writer, &sparse->header, 1, sizeof sparse->header);
+    grnn_record_write(writer, sparse->components, sparse->header.component_count,
+                      sizeof(grnn_component));
+    grnn_record_write(writer, sparse->runs, sparse->header.run_count, sizeof(grnn_degree_run));
+}
+
+static bool is_possible(const grnn_sparse *sparse, const grnn_component *component) {
+    int64_t nodes = component->nodes;
+    if (nodes < 1 || component->copies < 1 || component->edges < nodes - 1 ||
+        component->edges > nodes * (nodes - 1) / 2 || component->triangles < 0 ||
+        !(component->clustering >= 0 && component->clustering <= 2.0 * (double)nodes) ||
+        component->first_run < 0 || component->runs < 0 || component->runs > GRNN_MOST_BINS ||
+        component->first_run > sparse->header.run_count - component->runs)
+        return false;
+    for (int i = 0; i < GRNN_STYLE_FEATURES; i++)
+        if (!(component->style.all[i] >= -2 && component->style.all[i] <= 2))
+            return false;
+    for (int64_t i = component->first_run; i < component->first_run + component->runs; i++) {
+        if (sparse->runs[i].bin < 0 || sparse->runs[i].bin >= sparse->header.bins ||
+            sparse->runs[i].nodes < 1)
+            return false;
+        nodes -= sparse->runs[i].nodes;
+    }
+    return nodes == 0;
+}
+
+static grnn_status read_details(grnn_model *model, grnn_record_reader *reader, grnn_error *error) {
+    grnn_sparse *sparse;
+    GRNN_ALLOCATE(sparse, 1, error);
+    model->details = sparse;
+    struct grnn_sparse_header *header = &sparse->header;
+    GRNN_TRY(grnn_record_read(reader, header, 1, sizeof *header, error));
+    if (header->ablation < GRNN_WITHOUT_NOTHING || header->ablation > GRNN_WITHOUT_ANCHOR_RULE ||
+        header->bins < GRNN_EXACT_BINS || header->bins > GRNN_MOST_BINS ||
+        !(header->clustering_gain >= 1 && header->clustering_gain <= GRNN_MOST_GAIN))
+        return GRNN_FAIL_DAMAGED(error, reader, "its network is impossible");
+    sparse->components =
+        grnn_record_read_array(reader, header->component_count, sizeof(grnn_component), error);
+    if (!sparse->components)
+        return error->status;
+    sparse->runs =
+        grnn_record_read_array(reader, header->run_count, sizeof(grnn_degree_run), error);
+    if (!sparse->runs)
+        return error->status;
+    for (int64_t i = 0; i < header->component_count; i++)
+        if (!is_possible(sparse, &sparse->components[i]))
+            return GRNN_FAIL_DAMAGED(error, reader, "a component is impossible");
+    return derive(model, error);
+}
+
+static void free_details(void *details) {
+    grnn_sparse *sparse = details;
+    free(sparse->components);
+    free(sparse->runs);
+    free(sparse->first_component);
+    free(sparse->size_spreads);
+    free(sparse->members);
+    free(sparse);
+}
+
+static void describe(const grnn_model *model, json_t *description) {
+    const struct grnn_sparse_header *header = &((const grnn_sparse *)model->details)->header;
+    json_object_set_new(description, "clustering_gain", json_real(header->clustering_gain));
+    if (header->ablation != GRNN_WITHOUT_NOTHING)
+        json_object_set_new(description, "without",
+                            json_string(grnn_ablation_names[header->ablation]));
+}
+
+static grnn_status sample(const grnn_sampling *sampling, grnn_error *error) {
+    double clustering_met;
+    return grnn_sparse_run_walks(sampling, &clustering_met, error);
+}
+
+const grnn_architecture grnn_graphrnn_sparse = {
+    .has_ablations = true,
+    // A turn on a GPU costs some twenty launches and a round trip, however few walks take it.
+    .least_gpu_graphs = 1024,
+    .learner = &grnn_sparse_learner,
+    .fit = fit,
+    .read = read_details,
+    .write = write_details,
+    .free_details = free_details,
+    .describe = describe,
+    .jitter_size = jitter_size,
+    .sample = sample,
+};

@@ -1,0 +1,140 @@
+#include "model/sparse/drawer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum {
+    MOST_TRIES = 64
+};
+
+static void prepare_choice(grnn_drawer *drawer) {
+    grnn_choice_make(&drawer->choice, &drawer->walk, grnn_sparse_sees_profile(drawer->sparse));
+}
+
+grnn_status grnn_drawer_start(grnn_drawer *drawer, const grnn_sparse *sparse, const grnn_goal *goal,
+                              uint64_t key, grnn_error *error) {
+    grnn_walk_free(&drawer->walk);
+    GRNN_TRY(grnn_walk_start(&drawer->walk, goal, grnn_sparse_is_oldest_first(sparse), error));
+    drawer->sparse = sparse;
+    drawer->random = (grnn_random){key, 0};
+    drawer->is_arriving = true;
+    memset(drawer->summary, 0, sizeof drawer->summary);
+    for (int bin = 0; bin < GRNN_FAR_BINS; bin++)
+        drawer->stubs[bin].count = 0;
+    prepare_choice(drawer);
+    return GRNN_OK;
+}
+
+void grnn_drawer_free(grnn_drawer *drawer) {
+    grnn_walk_free(&drawer->walk);
+    for (int bin = 0; bin < GRNN_FAR_BINS; bin++)
+        free(drawer->stubs[bin].items);
+}
+
+// Never one that is forbidden, whatever the scores; at least one must not be.
+static int32_t draw_softmax(const float *scores, const float *offsets, int32_t count,
+                            grnn_random *random) {
+    float weights[GRNN_MOST_BINS], highest = -INFINITY, total = 0;
+    for (int32_t i = 0; i < count; i++)
+        if (offsets[i] > GRNN_FORBIDDEN && scores[i] + offsets[i] > highest)
+            highest = scores[i] + offsets[i];
+    for (int32_t i = 0; i < count; i++)
+        total += weights[i] =
+            offsets[i] > GRNN_FORBIDDEN ? expf(scores[i] + offsets[i] - highest) : 0;
+    double left = grnn_random_unit(random) * total;
+    int32_t chosen = 0;
+    for (int32_t i = 0; i < count && left >= 0; i++) {
+        chosen = offsets[i] > GRNN_FORBIDDEN ? i : chosen;
+        left -= weights[i];
+    }
+    while (offsets[chosen] <= GRNN_FORBIDDEN)
+        chosen++;
+    return chosen;
+}
+
+static int32_t draw_near(grnn_drawer *drawer, int32_t row) {
+    const grnn_walk *walk = &drawer->walk;
+    int64_t left = grnn_random_below(&drawer->random, drawer->choice.stubs[row]);
+    const grnn_near *near = walk->near;
+    while (grnn_choice_row_of(&drawer->choice, walk, near->node) != row ||
+           (left -= walk->nodes[near->node].stubs) >= 0)
+        near++;
+    return near->node;
+}
+
+// Draws from the whole bin until the stub is one of the pool's. Where the bin is nearly all near
+// nodes that would take long, so after some tries it reads on from the last one.
+static int32_t draw_far(grnn_drawer *drawer, int32_t row) {
+    const grnn_walk *walk = &drawer->walk;
+    struct grnn_stub_list *list = &drawer->stubs[drawer->choice.members[row] - GRNN_NEAR_POOLS];
+    for (int64_t tries = 0, at = 0;;) {
+        at =
+            tries < MOST_TRIES ? grnn_random_below(&drawer->random, list->count) : at % list->count;
+        struct grnn_stub stub = list->items[at];
+        if (stub.number >= walk->nodes[stub.node].stubs) {
+            list->items[at] = list->items[--list->count];
+            continue;
+        }
+        if (grnn_choice_row_of(&drawer->choice, walk, stub.node) == row)
+            return stub.node;
+        tries++;
+        at++;
+    }
+}
+
+// The node to link to, or -1 to stop.
+static int32_t draw_link(grnn_drawer *drawer, const float *scores) {
+    const grnn_choice *choice = &drawer->choice;
+    const grnn_walk *walk = &drawer->walk;
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        int32_t row = draw_softmax(scores, choice->offsets, choice->rows, &drawer->random);
+        if (row == GRNN_STOP_ROW)
+            return -1;
+        int32_t node = row <= choice->singles                   ? choice->members[row]
+                       : choice->members[row] < GRNN_NEAR_POOLS ? draw_near(drawer, row)
+                                                                : draw_far(drawer, row);
+        // The bounded spread can miss a shared neighbour, and a goal of no triangles is strict.
+        if (walk->triangles < walk->goal.triangles || grnn_walk_count_shared(walk, node) == 0)
+            return node;
+    }
+    return -1;
+}
+
+static grnn_status announce(grnn_drawer *drawer, const float *scores, grnn_error *error) {
+    grnn_walk *walk = &drawer->walk;
+    float offsets[GRNN_MOST_BINS];
+    int32_t bins = drawer->sparse->header.bins, node = walk->arrival;
+    grnn_announcement_offsets(offsets, bins, walk, grnn_sparse_sees_profile(drawer->sparse));
+    grnn_count_range range =
+        grnn_announcement_range(walk, draw_softmax(scores, offsets, bins, &drawer->random));
+    int32_t stubs =
+        (int32_t)(range.fewest + grnn_random_below(&drawer->random, range.most - range.fewest + 1));
+    grnn_walk_announce(walk, stubs);
+    memcpy(drawer->summary, drawer->choice.context, sizeof drawer->summary);
+    grnn_summarize_arrival(drawer->summary, stubs);
+
+    struct grnn_stub_list *list = &drawer->stubs[grnn_far_bin(&walk->nodes[node])];
+    GRNN_RESERVE(list->items, list->capacity, list->count + stubs, error);
+    for (int32_t number = 0; number < stubs; number++)
+        list->items[list->count++] = (struct grnn_stub){node, number};
+    return GRNN_OK;
+}
+
+grnn_status grnn_drawer_choose(grnn_drawer *drawer, const float *row_scores,
+                               const float *count_scores, grnn_error *error) {
+    int32_t node = draw_link(drawer, row_scores);
+    drawer->is_arriving = node < 0;
+    if (node >= 0) {
+        grnn_walk_link(&drawer->walk, node);
+    } else {
+        GRNN_TRY(announce(drawer, count_scores, error));
+        if (grnn_walk_is_done(&drawer->walk))
+            return GRNN_OK;
+        grnn_walk_arrive(&drawer->walk, true);
+    }
+    prepare_choice(drawer);
+    return GRNN_OK;
+}

@@ -1,0 +1,31 @@
+// The source of a walk's choices in sampling: draws from the networks' scores.
+#pragma once
+
+#include "model/sparse/sparse.h"
+
+typedef struct {
+    const grnn_sparse *sparse;
+    grnn_walk walk;
+    grnn_random random;
+    grnn_choice choice;                   // the one that waits for its scores
+    bool is_arriving;                     // it is an arrival's first, so the GRU steps before it
+    float summary[GRNN_CONTEXT_FEATURES]; // on this
+
+    // Every stub announced, by far bin. One that has been used is dropped when it is next drawn.
+    struct grnn_stub_list {
+        struct grnn_stub {
+            int32_t node, number; // still open if the number is below the node's stubs
+        } * items;
+        int64_t count, capacity;
+    } stubs[GRNN_FAR_BINS];
+} grnn_drawer;
+
+// Starts a walk, up to its first choice. A drawer starts zeroed, and may be started again.
+grnn_status grnn_drawer_start(grnn_drawer *drawer, const grnn_sparse *sparse, const grnn_goal *goal,
+                              uint64_t key, grnn_error *error);
+void grnn_drawer_free(grnn_drawer *drawer);
+
+// Makes the waiting choice from its rows' scores and, if that is to stop, announces from the bins'.
+// Then the next choice waits, unless the walk is done.
+grnn_status grnn_drawer_choose(grnn_drawer *drawer, const float *row_scores,
+                               const float *count_scores, grnn_error *error);

@@ -1,0 +1,97 @@
+// The architecture graphrnn-sparse: a GraphRNN whose rows are a few pointers each, so that its cost
+// is linear in the edges. walk.h says how a graph is built, and choice.h what the networks see.
+#pragma once
+
+#include "model/architecture.h"
+#include "model/sparse/choice.h"
+
+#define GRNN_MOST_GAIN 1.1
+
+typedef struct {
+    // Stored.
+    struct grnn_sparse_header {
+        int32_t ablation;       // a grnn_ablation
+        int32_t bins;           // of the announced count
+        double clustering_gain; // on every goal's; 1 in training
+        int64_t component_count, run_count;
+    } header;
+    grnn_component *components; // each training graph's, largest first
+    grnn_degree_run *runs;
+
+    // Derived from that.
+    int64_t *first_component; // [profiles + 1]
+    int32_t *size_spreads;    // [profiles]: how far a sample's size may stray
+    grnn_gru gru;
+    grnn_layer context, memory;        // their sum, after ReLU, is the trunk
+    grnn_layer count_hidden, count;    // trunk -> a score for each bin of stubs
+    grnn_layer row_context, row_input; // trunk and row -> their sum, after ReLU
+    grnn_layer row_hidden, row_score;
+
+    // Training only.
+    int32_t *members;          // [components]: one node of each
+    double choices_an_arrival; // as kept for training
+    double rows_an_arrival;
+} grnn_sparse;
+
+static inline bool grnn_sparse_sees_profile(const grnn_sparse *sparse) {
+    return sparse->header.ablation != GRNN_WITHOUT_PROFILE;
+}
+
+static inline bool grnn_sparse_is_oldest_first(const grnn_sparse *sparse) {
+    return sparse->header.ablation == GRNN_WITHOUT_ANCHOR_RULE;
+}
+
+// profile.c
+grnn_status grnn_sparse_measure(grnn_sparse *sparse, const grnn_fit_request *request,
+                                grnn_error *error);
+// goal.c: a component's goal at any size, blurred with draws from `key`.
+grnn_goal grnn_sparse_goal(const grnn_sparse *sparse, int64_t component, int32_t nodes,
+                           uint64_t key);
+
+// network.c. A batch on the host: sequences of arrivals, each with its choices and their rows.
+typedef struct {
+    int32_t sequences, steps, states, choices;
+    int32_t *step_starts;   // [sequences + 1]
+    float *summaries;       // [steps, GRNN_CONTEXT_FEATURES]: of the arrival before each
+    int32_t *choice_starts; // [states + 1]: the choices that each GRU state serves
+    float *contexts;        // [choices, GRNN_CONTEXT_FEATURES]
+    // The rows of the choices that are scored next.
+    int32_t scored;
+    int32_t *row_starts; // [scored + 1]
+    float *rows;         // [row_starts[scored], GRNN_ROW_FEATURES]
+} grnn_sparse_batch;
+
+// Room for `steps` steps and as many states. The batch is empty.
+grnn_status grnn_sparse_batch_create(grnn_sparse_batch *batch, int32_t sequences, int64_t steps,
+                                     int64_t choices, int64_t rows, grnn_error *error);
+void grnn_sparse_batch_free(grnn_sparse_batch *batch);
+// Adds one more choice's rows to those scored next.
+void grnn_sparse_batch_add_rows(grnn_sparse_batch *batch, const grnn_row *rows, int32_t count);
+
+void grnn_sparse_lay_out(grnn_sparse *sparse, grnn_layout *layout);
+
+// Steps the GRU from `state` [sequences, width], and returns its states [steps, width].
+grnn_tensor grnn_sparse_remember(const grnn_sparse *sparse, grnn_tape *tape,
+                                 const grnn_sparse_batch *batch, float *state);
+
+typedef struct {
+    grnn_tensor row_context;  // [choices, width]
+    grnn_tensor count_scores; // [choices, bins]: the announcement, should the choice be to stop
+} grnn_sparse_heads;
+
+grnn_sparse_heads grnn_sparse_consider(const grnn_sparse *sparse, grnn_tape *tape,
+                                       const grnn_sparse_batch *batch, grnn_tensor states);
+
+// Scores [rows, 1] for the batch's rows. `row_context` has a row for each of their choices, whose
+// bounds on the device are `choices`.
+grnn_tensor grnn_sparse_score(const grnn_sparse *sparse, grnn_tape *tape, const float *rows,
+                              int64_t row_count, grnn_sequences choices, grnn_tensor row_context);
+
+extern const grnn_learner grnn_sparse_learner;
+// sampler.c. Fills the drafts' edges. `clustering_met` is the walks' total over their goals', or 1.
+grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, double *clustering_met,
+                                  grnn_error *error);
+
+// calibrate.c: sets the gain.
+grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *request,
+                                  const float *weights, grnn_error *error);
