@@ -49,7 +49,8 @@ static void on_progress(worker_task *task, json_t *progress) {
     job_slot *slot = ((service_operation *)task->owner)->call->owner;
     uint64_t now = uv_now(slot->service->loop);
     json_t *fraction = json_object_get(progress, "fraction");
-    if (now < slot->next_report || !json_is_number(fraction))
+    bool is_last = json_number_value(fraction) == 1;
+    if ((now < slot->next_report && !is_last) || !json_is_number(fraction))
         return;
     slot->next_report = now + PROGRESS_MILLISECONDS;
     grnn_error ignored; // the next report will do as well

@@ -86,9 +86,9 @@ grnn_status grnn_trainer_run(grnn_trainer *trainer, const grnn_train_hooks *hook
         }
         if (read_clock(&job) - job.saved_at >= hooks->checkpoint_seconds)
             GRNN_TRY(save(&job, error));
-        if (history->updates == 1 || history->seconds - job.reported_at >= REPORT_SECONDS)
+        if (history->updates == 1 || history->seconds - job.reported_at >= REPORT_SECONDS ||
+            grnn_schedule_is_over(trainer))
             report(&job, 0);
     }
-    report(&job, 0);
     return grnn_trainer_finish(trainer, error);
 }

@@ -26,7 +26,7 @@ enum {
 typedef struct {
     grnn_layout layout;
     grnn_row_network network;
-    grnn_layer bit_gates, score;
+    grnn_layer bit_gates;
     float *weights;
     uint32_t bits[ROWS];
 } trial;
@@ -71,7 +71,7 @@ static grnn_status prepare(trial *t, int32_t width, bool decodes, grnn_error *er
     network->output =
         grnn_layout_add(layout, "output", HIDDEN, decodes ? GRNN_DECODER_WIDTH : WINDOW);
     t->bit_gates = grnn_layout_add(layout, "bit_gates", 1, BIT_GATES / 2);
-    t->score = grnn_layout_add(layout, "score", HIDDEN, 1);
+
     if (decodes)
         network->decoder = grnn_layout_add_decoder(layout, "decoder", 1);
     GRNN_ALLOCATE(t->weights, layout->floats, error);
@@ -91,21 +91,21 @@ static grnn_tensor make_bit_gates(const trial *t, grnn_tape *tape) {
     return grnn_linear(tape, t->bit_gates, bits, GRNN_IDENTITY);
 }
 
-// Each sequence is a choice among its rows.
+// Each sequence's values are one choice.
 static void choose(const trial *t, grnn_tape *tape, grnn_tensor states, grnn_sequences sequences) {
+    static const int32_t starts[SEQUENCES + 1] = {0, 2 * HIDDEN, ROWS * HIDDEN};
     grnn_arena *arena = tape->arena;
     grnn_tensor x = grnn_linear(tape, t->network.head, states, GRNN_IDENTITY);
-    grnn_spread(
-        tape, x,
-        grnn_linear(tape, t->network.head, grnn_tensor_rows(states, 1, SEQUENCES), GRNN_IDENTITY),
-        sequences);
-    grnn_choice_targets targets = {SEQUENCES, sequences.starts, .scale = 0.5f};
-    targets.offsets = grnn_arena_upload(arena, t->weights, ROWS, sizeof(float));
+    grnn_tensor some = grnn_tensor_rows(states, 1, SEQUENCES);
+    grnn_spread(tape, x, grnn_linear(tape, t->network.head, some, GRNN_IDENTITY), sequences);
+    grnn_choice_targets targets = {SEQUENCES, grnn_sequences_of(tape, starts, SEQUENCES).starts,
+                                   .scale = 0.5f};
+    targets.offsets = grnn_arena_upload(arena, t->weights, ROWS * HIDDEN, sizeof(float));
     targets.chosen =
-        grnn_arena_upload(arena, (const int32_t[SEQUENCES]){0, 2}, SEQUENCES, sizeof(int32_t));
+        grnn_arena_upload(arena, (const int32_t[SEQUENCES]){0, 27}, SEQUENCES, sizeof(int32_t));
     targets.weights =
         grnn_arena_upload(arena, (const float[SEQUENCES]){1, 2}, SEQUENCES, sizeof(float));
-    grnn_add_softmax_loss(tape, grnn_linear(tape, t->score, x, GRNN_IDENTITY), targets);
+    grnn_add_softmax_loss(tape, x, targets);
 }
 
 static void learn(const trial *t, outcome *o, const float *weights) {

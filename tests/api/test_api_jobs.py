@@ -114,3 +114,16 @@ def test_simultaneous_requests_with_one_key_make_one_item(daemon):
     with ThreadPoolExecutor(8) as pool:
         assert {201} <= set(pool.map(generate, range(8))) <= {201, 409}
     assert len(daemon.get("/v1/datasets")["data"]) == 1
+
+
+def test_the_default_model_reports_its_validation_and_keeps_trees_trees(daemon):
+    dataset = daemon.post("/v1/datasets/generate", family="lobster", count=20, seed=1)["id"]
+    job = daemon.train(dataset, updates=3, without="gru")
+    model = daemon.get(f"/v1/models/{job['model_id']}")
+    assert (model["architecture"], model["method"]) == ("graphrnn-sparse", "truncated")
+    assert model["without"] == "gru"
+    reports = [data for _, kind, data in daemon.events(job["id"]) if kind == "progress"]
+    assert reports[-1]["validation_loss"] == job["stats"]["validation_loss"] > 0
+    sample = daemon.sample(model["id"], count=3, nodes=77)
+    assert [(graph["nodes"], len(graph["edges"])) for graph in sample["graphs"]] == [(77, 76)] * 3
+    assert sample["stats"]["dropped_stubs"] == 0

@@ -18,6 +18,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+import bench_fidelity  # noqa: E402
+import bench_scale  # noqa: E402
 import bench_speed  # noqa: E402
 from bench_rig import Rig, Table  # noqa: E402
 from harness import Daemon  # noqa: E402
@@ -25,6 +27,12 @@ from harness import Daemon  # noqa: E402
 TABLES: dict[str, Callable[[Rig], Table]] = {
     "dense-speed": bench_speed.dense_speed,
     "dense-memory": bench_speed.dense_memory,
+    "collections": bench_fidelity.collections,
+    "paper": bench_fidelity.paper,
+    "ablation": bench_fidelity.ablation,
+    "sparse-speed": bench_scale.sparse_speed,
+    "sparse-counts": bench_scale.sparse_counts,
+    "sparse-scale": bench_scale.sparse_scale,
     "scoring": bench_speed.scoring,
     "latency": bench_speed.latency,
 }

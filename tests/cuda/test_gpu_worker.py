@@ -9,7 +9,8 @@ from dataclasses import replace
 import pytest
 from gpu_rig import EMULATED, KINDS, MODULE, REAL, Worker, ask, programs_for, sample_task
 
-ARCHITECTURES = ["graphrnn", "graphrnn-s"]
+DENSE = ["graphrnn", "graphrnn-s"]
+ARCHITECTURES = [*DENSE, "graphrnn-sparse"]
 
 
 @pytest.fixture(params=KINDS)
@@ -68,12 +69,25 @@ def test_the_same_seed_gives_the_same_bytes_even_after_a_stop(gpu, architecture)
     assert (gpu.folder / "straight").read_bytes() == (gpu.folder / "stopped").read_bytes()
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", DENSE)
 def test_a_graph_does_not_depend_on_its_companions(gpu, cpu, architecture):
     cpu.train(architecture=architecture)
     many = gpu.sample(count=11 if gpu.programs == EMULATED else 3000)
     assert gpu.sample(count=1) == many[:1]
     assert gpu.sample(count=3) == many[:3]
+
+
+def test_sparse_walks_run_in_teams_and_small_requests_may_take_the_cpu(gpu, cpu):
+    cpu.train(architecture="graphrnn-sparse")
+    assert gpu.sample(count=70, nodes=5) == cpu.sample(count=70, nodes=5)
+    task = sample_task("model", "sample")
+    forced, routed = gpu.run("sample", **task), replace(gpu, arguments=()).run("sample", **task)
+    assert forced["device"] == "cuda" and "device_reason" not in forced
+    assert routed["device"] == "cpu" and "fewer than 1024 graphs" in routed["device_reason"]
+    many = replace(gpu, arguments=()).run(
+        "sample", **sample_task("model", "many", count=1024, nodes=2)
+    )
+    assert (many["device"], many["edges"]) == ("cuda", 1024)
 
 
 def test_lanes_share_resident_weights(gpu, cpu):
@@ -137,8 +151,8 @@ def test_a_wrong_result_is_refused_loudly(tmp_path):
 
 
 def test_the_self_check_depends_on_every_kernel(tmp_path):
-    # Its first network makes 36 launches and products, and the second adds the other loss.
-    for skipped in range(1, 48):
+    # Its first network makes 50 launches and products, and the second adds the other loss.
+    for skipped in range(1, 70):
         system = Worker(tmp_path, scene={"skip": skipped}).run("system")
         assert system["device"] == "cpu", skipped
 
