@@ -1,4 +1,5 @@
 // The table, and opening and closing a context.
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,58 +12,69 @@
 
 constexpr size_t BLAS_WORKSPACE_BYTES = 4 << 20;
 
-static grnn_status open_context(grnn_backend **backend, const grnn_cuda_settings *settings, grnn_error *error);
+// A context takes milliseconds to open, and megabytes, so a closed fork waits for the next. All
+// contexts share the list, which keeps it no longer than the most forks ever open at once.
+static cuda_context *idle_forks;
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 
-// A stream and a cuBLAS handle take milliseconds to open, so a closed fork waits for the next.
+static grnn_status open_context(grnn_backend **backend, const grnn_cuda_settings *settings,
+                                grnn_error *error);
+
+static cuda_context *take_idle_fork(int gpu, bool is_sampler) {
+    pthread_mutex_lock(&idle_lock);
+    cuda_context **link = &idle_forks;
+    while (*link && ((*link)->settings.gpu != gpu || (*link)->settings.is_sampler != is_sampler))
+        link = &(*link)->next_idle;
+    cuda_context *found = *link;
+    if (found)
+        *link = found->next_idle;
+    pthread_mutex_unlock(&idle_lock);
+    return found;
+}
+
 static grnn_status fork_context(grnn_backend *backend, grnn_backend **forked, grnn_error *error) {
-    cuda_context *parent = context_of(backend);
-    pthread_mutex_lock(&parent->forks_lock);
-    cuda_context *idle = parent->next_idle;
-    if (idle)
-        parent->next_idle = idle->next_idle;
-    pthread_mutex_unlock(&parent->forks_lock);
-    if (idle) {
-        idle->next_idle = nullptr;
+    const grnn_cuda_settings &settings = context_of(backend)->settings;
+    if (cuda_context *idle = take_idle_fork(settings.gpu, settings.is_sampler)) {
+        idle->settings = settings;
         *forked = &idle->base;
         return GRNN_OK;
     }
-    GRNN_TRY(open_context(forked, &parent->settings, error));
-    context_of(*forked)->parent = parent;
+    GRNN_TRY(open_context(forked, &settings, error));
+    context_of(*forked)->is_fork = true;
     return GRNN_OK;
 }
 
 static void destroy_context(cuda_context *gpu) {
-    cudaSetDevice(gpu->settings.gpu);
-    if (gpu->stream)
-        cudaStreamSynchronize(gpu->stream);
     if (gpu->blas)
         cublasDestroy(gpu->blas);
     cudaFree(gpu->blas_workspace);
     cuda_close_memory(gpu);
     if (gpu->stream)
         cudaStreamDestroy(gpu->stream);
-    pthread_mutex_destroy(&gpu->forks_lock);
-free(gpu);
+    free(gpu);
 }
 
+// The wait ends a fork's reads of its parent's memory, and lets the pool give back what it freed.
+// A failed fork is not kept, or its next user would get the failure.
 static void close_context(grnn_backend *backend) {
-    cuda_context *gpu = context_of(backend), *parent = gpu->parent;
-    if (parent) {
-        pthread_mutex_lock(&parent->forks_lock);
-        gpu->next_idle = parent->next_idle;
-        parent->next_idle = gpu;
-        pthread_mutex_unlock(&parent->forks_lock);
+    cuda_context *gpu = context_of(backend);
+    if (check(gpu, cudaSetDevice(gpu->settings.gpu)) && gpu->stream)
+        check(gpu, cudaStreamSynchronize(gpu->stream));
+    if (gpu->is_fork && gpu->failure.status == GRNN_OK) {
+        pthread_mutex_lock(&idle_lock);
+        gpu->next_idle = idle_forks;
+        idle_forks = gpu;
+        pthread_mutex_unlock(&idle_lock);
         return;
     }
-    for (cuda_context *next; gpu; gpu = next) {
-        next = gpu->next_idle;
-        destroy_context(gpu);
-    }
+    while (cuda_context *idle = take_idle_fork(gpu->settings.gpu, gpu->settings.is_sampler))
+        destroy_context(idle);
+    destroy_context(gpu);
 }
 
 static const grnn_backend_table table = {
     .fork = fork_context,
-.close = close_context,
+    .close = close_context,
     .available_bytes = cuda_available_bytes,
     .allocate = cuda_allocate,
     .release = cuda_release,
@@ -75,15 +87,15 @@ static const grnn_backend_table table = {
     .recurrence = cuda_recurrence,
     .recurrence_backward = cuda_recurrence_backward,
     .spread = cuda_spread,
-.spread_backward = cuda_spread_backward,
-.softmax_loss = cuda_softmax_loss,
-.bit_loss = cuda_bit_loss,
+    .spread_backward = cuda_spread_backward,
+    .softmax_loss = cuda_softmax_loss,
+    .bit_loss = cuda_bit_loss,
     .decoder_loss = cuda_decoder_loss,
     .sample_rows = cuda_sample_rows,
     .adam = cuda_adam,
     .recurrence_workspace = cuda_recurrence_workspace,
     .softmax_loss_workspace = cuda_softmax_loss_workspace,
-.bit_loss_workspace = cuda_bit_loss_workspace,
+    .bit_loss_workspace = cuda_bit_loss_workspace,
     .decoder_loss_workspace = cuda_decoder_loss_workspace,
     .sample_rows_workspace = cuda_sample_rows_workspace,
 };
@@ -124,7 +136,6 @@ static grnn_status open_context(grnn_backend **backend, const grnn_cuda_settings
     gpu->base.table = &table;
     gpu->base.device = GRNN_DEVICE_CUDA;
     gpu->settings = *settings;
-pthread_mutex_init(&gpu->forks_lock, nullptr);
     if (enter(gpu) && read_properties(gpu) && open_stream(gpu) && cuda_open_memory(gpu) &&
         open_blas(gpu)) {
         *backend = &gpu->base;

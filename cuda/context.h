@@ -3,9 +3,9 @@
 
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
-#include <pthread.h>
 
 extern "C" {
+#include "base/clock.h"
 #include "base/memory.h"
 #include "module.h"
 }
@@ -21,15 +21,14 @@ struct cuda_context {
     cublasHandle_t blas;
     void *blas_workspace;
 
-    // Uploads pass through pinned memory, one half filling while the device reads the other.
+    // Transfers pass through pinned memory. Uploads fill one half while the device reads the other.
     char *staging;
     int staging_half;
     int64_t staged_bytes;
     cudaEvent_t half_read[2];
 
-    // A context keeps its closed forks in a list. A fork has a parent, and no forks of its own.
-    cuda_context *parent, *next_idle;
-    pthread_mutex_t forks_lock;
+    bool is_fork;
+    cuda_context *next_idle;
 
     grnn_error failure; // the first; no work is queued after it
 };

@@ -1,9 +1,13 @@
 // Device memory and transfers. Nothing here waits for another context's stream.
+#include <sched.h>
 #include <string.h>
 
 #include "entries.h"
 
 constexpr int64_t STAGING_HALF_BYTES = 1 << 20;
+
+// Waking a sleeper can cost as much as a small update or a turn of walks, so a wait polls first.
+constexpr double POLL_SECONDS = 2e-3;
 
 // What the sampler's requests take together, beside its models. Its pool holds on to this much.
 constexpr int64_t REQUEST_BYTES = 320 << 20;
@@ -114,9 +118,19 @@ void cuda_copy(grnn_backend *backend, void *to, const void *from, int64_t bytes)
     transfer(context_of(backend), to, from, bytes, cudaMemcpyDeviceToDevice);
 }
 
+static bool wait_for(cuda_context *gpu, cudaEvent_t event) {
+    for (double end = grnn_seconds() + POLL_SECONDS; grnn_seconds() < end; sched_yield()) {
+        cudaError_t status = cudaEventQuery(event);
+        if (status != cudaErrorNotReady)
+            return check(gpu, status);
+        cudaGetLastError(); // not being ready is no error
+    }
+    return check(gpu, cudaEventSynchronize(event));
+}
+
 static bool switch_halves(cuda_context *gpu) {
     if (!check(gpu, cudaEventRecord(gpu->half_read[gpu->staging_half], gpu->stream)) ||
-        !check(gpu, cudaEventSynchronize(gpu->half_read[!gpu->staging_half])))
+        !wait_for(gpu, gpu->half_read[!gpu->staging_half]))
         return false;
     gpu->staging_half = !gpu->staging_half;
     gpu->staged_bytes = 0;
@@ -137,13 +151,26 @@ void cuda_upload(grnn_backend *backend, void *to, const void *host, int64_t byte
     }
 }
 
+// Also after a failure, since the caller may free what the queued work still reads.
+static bool finish_stream(cuda_context *gpu) {
+    gpu->staged_bytes = 0;
+    return check(gpu, cudaSetDevice(gpu->settings.gpu)) &&
+           check(gpu, cudaEventRecord(gpu->finished, gpu->stream)) && wait_for(gpu, gpu->finished);
+}
+
+// The stream has read every earlier upload by the time that it writes here, so both halves serve.
 grnn_status cuda_download(grnn_backend *backend, void *host, const void *from, int64_t bytes,
                           grnn_error *error) {
     cuda_context *gpu = context_of(backend);
-    // The long wait comes first, since a copy to pageable memory would do it inside the driver.
-    if (enter(gpu) && check(gpu, cudaEventRecord(gpu->finished, gpu->stream)) &&
-        check(gpu, cudaEventSynchronize(gpu->finished)) &&
-        transfer(gpu, host, from, bytes, cudaMemcpyDeviceToHost))
-        check(gpu, cudaStreamSynchronize(gpu->stream));
+    int64_t done = 0;
+    do {
+        int64_t piece = GRNN_MIN(bytes - done, 2 * STAGING_HALF_BYTES);
+        bool is_queued =
+            transfer(gpu, gpu->staging, (const char *)from + done, piece, cudaMemcpyDeviceToHost);
+        if (!finish_stream(gpu) || !is_queued || piece == 0)
+            break;
+        memcpy((char *)host + done, gpu->staging, piece);
+        done += piece;
+    } while (done < bytes);
     return take_failure(gpu, error);
 }

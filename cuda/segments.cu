@@ -6,11 +6,11 @@
 static __global__ void spread_kernel(grnn_spread_op op, bool is_backward) {
     for (int64_t i = grid_index(); i < (int64_t)op.segments * op.columns; i += grid_threads()) {
         int64_t segment = i / op.columns, column = i - segment * op.columns;
-        float sum = 0;
-        for (int64_t row = op.starts[segment]; row < op.starts[segment + 1]; row++) {
+        float source = is_backward ? 0 : op.source[i], sum = 0;
+        for (int64_t row = op.starts[segment], end = op.starts[segment + 1]; row < end; row++) {
             int64_t at = row * op.columns + column;
             if (!is_backward)
-                op.values[at] = relu(op.values[at] + op.source[i]);
+                op.values[at] = relu(op.values[at] + source);
             else if (op.values[at] > 0)
                 sum += op.gradient[at];
             else
@@ -23,7 +23,8 @@ static __global__ void spread_kernel(grnn_spread_op op, bool is_backward) {
 
 static void run_spread(grnn_backend *backend, const grnn_spread_op *op, bool is_backward) {
     cuda_context *gpu = context_of(backend);
-    launch(gpu, spread_kernel, flat_shape(gpu, (int64_t)op->segments * op->columns), *op, is_backward);
+    launch(gpu, spread_kernel, flat_shape(gpu, (int64_t)op->segments * op->columns), *op,
+           is_backward);
 }
 
 void cuda_spread(grnn_backend *backend, const grnn_spread_op *op) {
@@ -50,7 +51,8 @@ static __global__ void total_softmax_kernel(grnn_softmax_loss_op op, int warps) 
 }
 
 static int count_warps(grnn_backend *backend, const grnn_softmax_loss_op *op) {
-    return GRNN_MIN(GRNN_CEIL_DIV(op->targets.count, WARP), 8 * context_of(backend)->multiprocessors);
+    return GRNN_MIN(GRNN_CEIL_DIV(op->targets.count, WARP),
+                    8 * context_of(backend)->multiprocessors);
 }
 
 void cuda_softmax_loss(grnn_backend *backend, const grnn_softmax_loss_op *op) {

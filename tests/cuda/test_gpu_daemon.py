@@ -64,6 +64,17 @@ def test_train_sample_and_move_the_model_to_a_cpu(start_daemon, programs):
     assert here["graphs"] == there["graphs"]
 
 
+def test_the_default_model_trains_and_stays_there_and_a_small_sample_says_where_it_ran(
+    start_daemon, programs
+):
+    daemon = start_daemon(programs=programs, device="auto")
+    job = daemon.train(make_grids(daemon), **{**JOB, "architecture": "graphrnn-sparse"})
+    small = daemon.sample(job["model_id"], score=False)
+    assert (job["device"], small["device"]) == ("cuda", "cpu")
+    assert "fewer than 1024 graphs" in small["device_reason"]
+    assert job["model_id"] in residents(daemon)
+
+
 def test_a_job_that_cannot_fit_is_refused_with_its_estimate(start_daemon, programs):
     daemon = start_daemon(programs=programs, device="cuda", resident_bytes=1 << 45)
     reply = daemon.request("POST", "/v1/jobs", {"dataset_id": make_grids(daemon), **JOB})

@@ -90,8 +90,18 @@ def test_sparse_walks_run_in_teams_and_small_requests_may_take_the_cpu(gpu, cpu)
     assert (many["device"], many["edges"]) == ("cuda", 1024)
 
 
-def test_lanes_share_resident_weights(gpu, cpu):
-    cpu.train()
+@pytest.mark.gpu  # its 500 updates and thousands of walks are slow to emulate
+def test_calibration_walks_on_the_trainers_weights(tmp_path):
+    gpu = Worker(tmp_path, programs_for("real"), ("--device", "cuda"))
+    for name, threads in (("one", 1), ("many", 8)):
+        worker = replace(gpu, arguments=(*gpu.arguments, "--threads", threads))
+        assert worker.train(name, architecture="graphrnn-sparse", updates=500)["device"] == "cuda"
+    assert (tmp_path / "one").read_bytes() == (tmp_path / "many").read_bytes()
+
+
+@pytest.mark.parametrize("architecture", ["graphrnn", "graphrnn-sparse"])
+def test_lanes_share_resident_weights(gpu, cpu, architecture):
+    cpu.train(architecture=architecture)
     alone = gpu.sample()
     process = gpu.start("--serve")
     for lane in range(12):
@@ -189,10 +199,12 @@ def test_the_real_worker_refuses_the_emulated_module(tmp_path, monkeypatch):
     assert_never_on_the_gpu(worker, "emulated")
 
 
-def test_a_fault_ends_a_serving_worker(tmp_path, cpu):
-    cpu.train()
-    with Worker(tmp_path, scene={"fault": "fault"}).start("--serve") as process:
-        ask(process, "load", model="model")
+@pytest.mark.parametrize("architecture", ["graphrnn", "graphrnn-sparse"])
+def test_a_fault_ends_a_serving_worker(tmp_path, cpu, architecture):
+    """The sparse model meets it in a fork that an earlier sample left idle."""
+    cpu.train(architecture=architecture)
+    with Worker(tmp_path, scene={"fault": "fault"}).start("--device=cuda", "--serve") as process:
+        ask(process, "sample", **sample_task("model", "earlier"))
         assert json.loads(process.stdout.readline())["result"]["device"] == "cuda"
         (tmp_path / "fault").touch()
         ask(process, "sample", **sample_task("model", "sample"))

@@ -63,6 +63,29 @@ static void test_a_lack_of_memory_is_no_fault(grnn_backend *backend) {
     backend->table->release(backend, memory);
 }
 
+// A fork reads what its parent has waited for, and its own work is done once it is closed.
+static void test_forks_share_memory_and_finish_their_work(grnn_backend *first,
+                                                          grnn_backend *second) {
+    const grnn_backend_table *table = first->table;
+    int32_t values[2] = {7, 0};
+    void *memory;
+    CHECK_OK(table->allocate(first, sizeof values, &memory, &failure));
+    table->upload(first, memory, values, sizeof values);
+    CHECK_OK(table->download(first, NULL, memory, 0, &failure));
+    grnn_backend *fork, *again;
+    CHECK_OK(table->fork(first, &fork, &failure));
+    test_a_lack_of_memory_is_no_fault(fork);
+    table->copy(fork, (int32_t *)memory + 1, memory, sizeof *values);
+    table->close(fork);
+    CHECK_OK(table->download(first, values, memory, sizeof values, &failure));
+    CHECK(values[1] == 7);
+    table->release(first, memory);
+
+    CHECK_OK(table->fork(second, &again, &failure));
+    CHECK(again == fork); // or each context would hoard its own
+    table->close(again);
+}
+
 static void test_training_leaves_room_for_the_sampler(grnn_backend *sampler) {
     // More than half the device, so that the rest cannot hold as much again.
     int64_t budget = sampler->table->available_bytes(sampler) / 3 * 4;
@@ -90,6 +113,9 @@ static void test_empty_operations_do_nothing(grnn_backend *backend) {
     grnn_recurrence_op recurrence = {.hidden = {0, 16, 48}};
     table->recurrence(backend, &recurrence);
     table->recurrence_backward(backend, &recurrence);
+    table->spread(backend, &(grnn_spread_op){.columns = 1});
+    table->spread_backward(backend, &(grnn_spread_op){.columns = 1});
+    table->softmax_loss(backend, &(grnn_softmax_loss_op){.loss = memory});
     table->bit_loss(backend, &(grnn_bit_loss_op){{.width = 1}, .loss = memory});
     table->decoder_loss(backend, &(grnn_decoder_loss_op){{.width = 1}, .loss = memory});
     table->sample_rows(backend, &(grnn_sample_rows_op){0});
@@ -114,6 +140,7 @@ int main(int argc, char **argv) {
     grnn_backend *other = open_backend((grnn_cuda_settings){.is_sampler = true});
     test_empty_operations_do_nothing(backend);
     test_uploads_do_not_keep_the_hosts_memory(backend, other);
+    test_forks_share_memory_and_finish_their_work(backend, other);
     test_training_leaves_room_for_the_sampler(backend);
     test_conforms_and_repeats(backend);
     test_a_lack_of_memory_is_no_fault(backend);

@@ -53,8 +53,9 @@ void shim_require(bool is_kept, const char *rule) {
 }
 
 const char *cudaGetErrorString(cudaError_t status) {
-    static const char *const texts[] = {"no error", "out of memory", "no device is detected",
-                                        "invalid device ordinal", "an injected fault"};
+    static const char *const texts[] = {
+        "no error",          "out of memory", "no device is detected", "invalid device ordinal",
+        "an injected fault", "not ready"};
     return texts[status];
 }
 
@@ -175,6 +176,11 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return event->stream ? run_until(event->stream, event->position) : cudaSuccess;
+}
+
+// Some events are never ready until they are waited for, and the others are at once.
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    return event->position % 8 == 7 ? cudaErrorNotReady : cudaEventSynchronize(event);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
