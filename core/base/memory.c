@@ -15,7 +15,7 @@ void *grnn_allocate(int64_t count, size_t size, grnn_error *error) {
 }
 
 void *grnn_grow(void *items, int64_t *capacity, int64_t needed, size_t size, grnn_error *error) {
-    int64_t count = GRNN_MAX(needed, GRNN_MAX(2 * *capacity, 8));
+    int64_t count = GRNN_MAX(needed, GRNN_MAX(2 * *capacity, 1));
     void *grown = reallocarray(items, count, size);
     if (!grown)
         return report_shortage(count, size, error);

@@ -157,7 +157,8 @@ static void spread_backward(grnn_tape *tape, grnn_tape_entry *entry) {
     GRNN_RUN(tape->arena, spread_backward, &entry->spread);
 }
 
-void grnn_spread(grnn_tape *tape, grnn_tensor x, grnn_tensor source, grnn_sequences sequences) {
+void grnn_spread_relu(grnn_tape *tape, grnn_tensor x, grnn_tensor source,
+                      grnn_sequences sequences) {
     grnn_spread_op op = {sequences.count, x.columns,  sequences.starts, x.values,
                          source.values,   x.gradient, source.gradient};
     GRNN_RUN(tape->arena, spread, &op);

@@ -79,7 +79,7 @@ grnn_tensor grnn_run_gru(grnn_tape *tape, const grnn_gru *gru, grnn_tensor x,
 
 // x = ReLU(x + source), in place, with one row of `source` for each sequence of x's rows. Nothing
 // may have read x yet, and it must come from a linear layer without ReLU.
-void grnn_spread(grnn_tape *tape, grnn_tensor x, grnn_tensor source, grnn_sequences sequences);
+void grnn_spread_relu(grnn_tape *tape, grnn_tensor x, grnn_tensor source, grnn_sequences sequences);
 
 // Each adds to the tape's loss.
 void grnn_add_softmax_loss(grnn_tape *tape, grnn_tensor scores, grnn_choice_targets targets);

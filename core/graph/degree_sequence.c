@@ -7,7 +7,8 @@
 
 // A swap moves two edges, so about e^-12 of the edges are never drawn.
 enum {
-    SWAPS_AN_EDGE = 6
+    SWAPS_AN_EDGE = 6,
+    MEAN_SCAN = 1024
 };
 
 // A stub is one end of an edge. Node u owns stubs offsets[u] to offsets[u + 1].
@@ -88,14 +89,31 @@ static void join_greedily(wiring *wires, int32_t nodes) {
     }
 }
 
+static int64_t degree_of(const wiring *wires, int32_t node) {
+    return wires->offsets[node + 1] - wires->offsets[node];
+}
+
 static bool may_join(const wiring *wires, int32_t u, int32_t v) {
-    const int64_t *offsets = wires->offsets;
-    bool scans_u = offsets[u + 1] - offsets[u] < offsets[v + 1] - offsets[v];
-    int32_t node = scans_u ? u : v, other = scans_u ? v : u;
-    for (int64_t i = offsets[node]; i < offsets[node + 1]; i++)
+    if (u == v)
+        return false;
+    int32_t node = degree_of(wires, u) < degree_of(wires, v) ? u : v, other = node == u ? v : u;
+    for (int64_t i = wires->offsets[node]; i < wires->offsets[node + 1]; i++)
         if (wires->stubs[i].neighbor == other)
             return false;
-    return u != v;
+    return true;
+}
+
+// A swap among two hubs is tried less often, so that its scan costs a bounded amount on average.
+// The chance follows the second largest degree, which is the same for the swap back.
+static bool is_worth_trying(const wiring *wires, struct stub a, struct stub b,
+                            grnn_random *random) {
+    const int32_t nodes[] = {a.owner, a.neighbor, b.owner, b.neighbor};
+    int64_t largest = 0, second = 0;
+    for (int i = 0; i < GRNN_COUNT(nodes); i++) {
+        second = GRNN_MAX(second, GRNN_MIN(largest, degree_of(wires, nodes[i])));
+        largest = GRNN_MAX(largest, degree_of(wires, nodes[i]));
+    }
+    return grnn_random_below(random, second) < MEAN_SCAN;
 }
 
 static void swap_at_random(wiring *wires, int64_t stub_count, grnn_random *random) {
@@ -104,6 +122,7 @@ static void swap_at_random(wiring *wires, int64_t stub_count, grnn_random *rando
                 b = grnn_random_below(random, stub_count);
         struct stub first = wires->stubs[a], second = wires->stubs[b];
         if (first.neighbor >= 0 && second.neighbor >= 0 &&
+            is_worth_trying(wires, first, second, random) &&
             may_join(wires, first.owner, second.owner) &&
             may_join(wires, first.neighbor, second.neighbor)) {
             join(wires, a, b);

@@ -8,8 +8,8 @@
 
 grnn_status grnn_holdout_split(grnn_holdout *holdout, int32_t graphs, double share, uint64_t seed,
                                grnn_error *error) {
-    int32_t spared = (int32_t)lround(share * graphs);
-    if (spared < 2 || graphs - spared < 2)
+    int32_t spared = GRNN_MIN((int32_t)lround(share * graphs), graphs - 2);
+    if (spared < 2)
         spared = 0;
     *holdout = (grnn_holdout){.training_count = graphs - spared, .held_out_count = spared};
     GRNN_ALLOCATE(holdout->training, graphs, error);

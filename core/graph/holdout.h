@@ -12,7 +12,8 @@ typedef struct {
     int32_t training_count, held_out_count;
 } grnn_holdout;
 
-// Holds out `share` of the graphs, rounded; or none, if that leaves either side under two graphs.
+// Holds out `share` of the graphs, rounded, but leaves two to train on; or none, if that comes to
+// under two.
 grnn_status grnn_holdout_split(grnn_holdout *holdout, int32_t graphs, double share, uint64_t seed,
                                grnn_error *error);
 void grnn_holdout_free(grnn_holdout *holdout);

@@ -97,7 +97,7 @@ static void choose(const trial *t, grnn_tape *tape, grnn_tensor states, grnn_seq
     grnn_arena *arena = tape->arena;
     grnn_tensor x = grnn_linear(tape, t->network.head, states, GRNN_IDENTITY);
     grnn_tensor some = grnn_tensor_rows(states, 1, SEQUENCES);
-    grnn_spread(tape, x, grnn_linear(tape, t->network.head, some, GRNN_IDENTITY), sequences);
+    grnn_spread_relu(tape, x, grnn_linear(tape, t->network.head, some, GRNN_IDENTITY), sequences);
     grnn_choice_targets targets = {SEQUENCES, grnn_sequences_of(tape, starts, SEQUENCES).starts,
                                    .scale = 0.5f};
     targets.offsets = grnn_arena_upload(arena, t->weights, ROWS * HIDDEN, sizeof(float));

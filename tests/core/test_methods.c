@@ -1,4 +1,5 @@
 // The trainer: segments, budgets, memory, repeatability and checkpoints.
+#include "graph/holdout.h"
 #include "training.h"
 
 #define DENSE "'architecture': 'graphrnn', "
@@ -77,6 +78,21 @@ static void test_fields_must_apply(const machine *m) {
     }
 }
 
+static void test_holdouts(void) {
+    const struct {
+        int32_t graphs;
+        double share;
+        int32_t held_out;
+    } cases[] = {{100, 0.2, 20}, {100, 0.99, 98}, {100, 0, 0},
+                 {7, 0.2, 0},    {3, 0.9, 0},     {1, 0.5, 0}};
+    for (int i = 0; i < GRNN_COUNT(cases); i++) {
+        GRNN_AUTO(grnn_holdout) holdout = {0};
+        CHECK_OK(grnn_holdout_split(&holdout, cases[i].graphs, cases[i].share, 1, &failure));
+        CHECK(holdout.held_out_count == cases[i].held_out);
+        CHECK(holdout.training_count == cases[i].graphs - cases[i].held_out);
+    }
+}
+
 static void stop_at_once(void *stop, const grnn_history *history, double fraction) {
     (void)history, (void)fraction;
     *(atomic_bool *)stop = true;
@@ -127,6 +143,7 @@ int main(void) {
     test_threads_change_nothing(&m, SPARSE "'updates': 2");
     test_memory_plans(&m);
     test_fields_must_apply(&m);
+    test_holdouts();
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'method': 'full'", false);
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'segment_length': 4", false);
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'segment_length': 4", true);

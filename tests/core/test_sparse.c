@@ -2,6 +2,7 @@
 #include "graph/families.h"
 #include "method/internal.h"
 #include "model/sparse/guide.h"
+#include "model/sparse/round.h"
 #include "training.h"
 
 #define SPARSE "'architecture': 'graphrnn-sparse', "
@@ -97,6 +98,54 @@ static void test_one_graph_with_many_components(const machine *m) {
     CHECK_NEAR(count_isolated(larger.graphs), 5 * count_isolated(real), 5);
 }
 
+static grnn_collection disjoint_paths(int32_t paths, int32_t length, int32_t isolated) {
+    GRNN_AUTO(grnn_edges) edges = {0};
+    for (int32_t node = 1; node < paths * length; node++)
+        if (node % length)
+            CHECK_OK(grnn_edges_add(&edges, node - 1, node, &failure));
+    grnn_graph graph;
+    grnn_collection graphs = {0};
+    CHECK_OK(
+        grnn_graph_build(&graph, paths * length + isolated, edges.items, edges.count, &failure));
+    CHECK_OK(grnn_collection_add(&graphs, &graph, &failure));
+    return graphs;
+}
+
+static void test_small_components_change_in_number(const machine *m) {
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    train(&trainer, m, disjoint_paths(400, 3, 0), SPARSE "'updates': 1");
+    GRNN_AUTO(grnn_collection)
+    half = sample(m, &trainer.model, (grnn_sample_options){.count = 4, .scale = 0.5});
+    for (int i = 0; i < half.count; i++)
+        CHECK(hash_components(&half.graphs[i]) == 200 * grnn_mix(3));
+}
+
+static void check_round(const machine *m, grnn_collection graphs, int64_t most_walks) {
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    CHECK_OK(open_trainer(&trainer, m, graphs, SPARSE "'updates': 1"));
+    GRNN_AUTO(grnn_round)
+    round = {trainer.model.details, &trainer.graphs, GRNN_ROUND_TRAINS, (int64_t[]){0}, 1,
+             .shape = {8, 8},       .updates = 32};
+    CHECK_OK(grnn_round_record(&round, (grnn_random){1, 0}, &failure));
+    CHECK_OK(grnn_round_deal(&round, (grnn_random){2, 0}, &failure));
+    int64_t arrivals = 0;
+    for (int64_t i = 0; i < round.recording_count; i++)
+        arrivals += round.recordings[i].arrival_count;
+    CHECK(arrivals < 3 * 2048 && round.recording_count <= most_walks);
+    CHECK(round.segments[8 * 32 - 1].length > 0);
+}
+
+static void test_rounds_are_bounded(const machine *m) {
+    check_round(m, disjoint_paths(100, 300, 0), 8);
+    check_round(m, disjoint_paths(1, 3, 200000), 20);
+}
+
+static void test_a_few_small_graphs_are_validated(const machine *m) {
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    train(&trainer, m, disjoint_paths(1, 12, 0), SPARSE "'updates': 1");
+    CHECK(isfinite(trainer.history.validation_loss));
+}
+
 static void test_it_learns_grids(const machine *m) {
     GRNN_AUTO(grnn_trainer) trainer = {0};
     train(&trainer, m, generate("'family': 'grid', 'count': 20"),
@@ -174,6 +223,9 @@ int main(void) {
     test_gradient(&m);
     test_structure_is_kept(&m);
     test_one_graph_with_many_components(&m);
+    test_small_components_change_in_number(&m);
+    test_rounds_are_bounded(&m);
+    test_a_few_small_graphs_are_validated(&m);
     test_it_learns_grids(&m);
     test_how_training_ends(&m);
     test_ablations_train_and_sample(&m);

@@ -78,7 +78,7 @@ static void describe_node(row *values, const grnn_walk *walk, int32_t node) {
     values->clustering = (float)(2 * (double)entry->triangles * grnn_clustering_step(degree));
     values->clustering_so_far =
         (float)((double)entry->triangles * grnn_clustering_step(entry->links));
-    values->gaps = 2 * size_of(GRNN_MAX(entry->links - entry->triangles, 0));
+    values->gaps = 2 * size_of(grnn_count_gaps(entry->links, entry->triangles));
 }
 
 static void describe_near(row *values, const grnn_walk *walk, const grnn_near *near) {
@@ -165,17 +165,13 @@ static void add_near(grnn_choice *choice, const grnn_walk *walk, const grnn_sear
                    grnn_search_find(search, walk, closest[i]->node));
 }
 
-static bool may_close_triangles(const grnn_walk *walk) {
-    return walk->triangles < walk->goal.triangles;
-}
-
 static void add_links(grnn_choice *choice, grnn_walk *walk) {
     grnn_search search;
     grnn_search_run(&search, walk);
     pool pools[GRNN_POOLS] = {0}, *far = pools + GRNN_NEAR_POOLS;
     for (int bin = 0; bin < GRNN_FAR_BINS; bin++)
         far[bin].sums = walk->far[bin];
-    if (may_close_triangles(walk))
+    if (grnn_walk_may_close_triangles(walk))
         add_near(choice, walk, &search, pools);
     for (int32_t i = 0; i < search.count && choice->singles < GRNN_MOST_SINGLES; i++) {
         const grnn_found *found = &search.found[i];

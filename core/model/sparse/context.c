@@ -46,11 +46,6 @@ static float size_of(double amount) {
     return grnn_size_of((float)fmax(amount, 0));
 }
 
-// Links that are in no triangle with the next, if the node's triangles lay in one fan.
-static int64_t count_gaps(int64_t links, int64_t triangles) {
-    return GRNN_MAX(links - triangles, 0);
-}
-
 static void describe_neighbors(context *c, const grnn_walk *walk) {
     enum {
         MOST_READ = 16
@@ -68,7 +63,7 @@ static void describe_neighbors(context *c, const grnn_walk *walk) {
                                           grnn_clustering_step(grnn_walk_degree(node)) / count);
         fewest = GRNN_MIN(fewest, node->stubs);
         closed += node->stubs == 0;
-        closed_with_gaps += node->stubs == 0 && count_gaps(node->links, node->triangles) > 0;
+        closed_with_gaps += node->stubs == 0 && grnn_count_gaps(node->links, node->triangles) > 0;
         with_one_stub += node->stubs == 1;
         borders += shared < 2;
     }
@@ -83,7 +78,7 @@ static void describe_neighbors(context *c, const grnn_walk *walk) {
     c->anchor_stubs = size_of(anchor->stubs);
     c->anchor_is_closed = anchor->stubs == 0;
     c->anchor_triangles = size_of((double)anchor->triangles);
-    c->anchor_gaps = 2 * size_of((double)count_gaps(anchor->links, anchor->triangles));
+    c->anchor_gaps = 2 * size_of((double)grnn_count_gaps(anchor->links, anchor->triangles));
     c->anchor_run = size_of(walk->anchor_run);
     c->anchor_age = size_of(walk->arrival - 1 - walk->anchor) / 2;
 }
@@ -96,7 +91,7 @@ static void describe_arrival(context *c, const grnn_walk *walk) {
         c->has_links[links - 1] = 1;
     c->triangles = size_of((double)walk->fresh_triangles);
     c->clustering = (float)((double)walk->fresh_triangles * grnn_clustering_step(links));
-    c->gaps = 2 * size_of((double)count_gaps(links, walk->fresh_triangles));
+    c->gaps = 2 * size_of((double)grnn_count_gaps(links, walk->fresh_triangles));
     if (links > 0)
         describe_neighbors(c, walk);
 }

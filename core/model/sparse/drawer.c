@@ -97,7 +97,7 @@ static int32_t draw_link(grnn_drawer *drawer, const float *scores) {
                        : choice->members[row] < GRNN_NEAR_POOLS ? draw_near(drawer, row)
                                                                 : draw_far(drawer, row);
         // The bounded spread can miss a shared neighbour, and a goal of no triangles is strict.
-        if (walk->triangles < walk->goal.triangles || grnn_walk_count_shared(walk, node) == 0)
+        if (grnn_walk_may_close_triangles(walk) || grnn_walk_count_shared(walk, node) == 0)
             return node;
     }
     return -1;

@@ -97,8 +97,11 @@ static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
     for (const grnn_graph *graph = graphs->graphs; graph < graphs->graphs + graphs->count; graph++)
         walking = GRNN_MAX(walking, graph->nodes * ((int64_t)sizeof(grnn_walk_node) + 32) +
                                         graph->edges * 24);
-    return grnn_sparse_rehearse_loss(sparse, shape, tape) + (int64_t)(recorded * an_arrival) +
-           2 * walking;
+    // The components were listed twice while they were measured.
+    int64_t listed = sparse->header.component_count * (2 * (int64_t)sizeof(grnn_component) + 128) +
+                     2 * sparse->header.run_count * (int64_t)sizeof(grnn_degree_run);
+    return listed + grnn_sparse_rehearse_loss(sparse, shape, tape) +
+           (int64_t)(recorded * an_arrival) + 2 * walking;
 }
 
 static grnn_status split_for_validation(sparse_feed *feed, grnn_round common, grnn_error *error) {

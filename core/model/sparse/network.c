@@ -37,8 +37,8 @@ grnn_sparse_heads grnn_sparse_consider(const grnn_sparse *sparse, grnn_tape *tap
     grnn_tensor trunk = grnn_constant(tape, batch->contexts, batch->choices, GRNN_CONTEXT_FEATURES);
     trunk = grnn_linear(tape, sparse->context, trunk, remembers ? GRNN_IDENTITY : GRNN_RELU);
     if (remembers)
-        grnn_spread(tape, trunk, grnn_linear(tape, sparse->memory, states, GRNN_IDENTITY),
-                    grnn_sequences_of(tape, batch->choice_starts, batch->states));
+        grnn_spread_relu(tape, trunk, grnn_linear(tape, sparse->memory, states, GRNN_IDENTITY),
+                         grnn_sequences_of(tape, batch->choice_starts, batch->states));
     grnn_tensor hidden = grnn_linear(tape, sparse->count_hidden, trunk, GRNN_RELU);
     grnn_sparse_heads heads;
     heads.count_scores = grnn_linear(tape, sparse->count, hidden, GRNN_IDENTITY);
@@ -50,7 +50,7 @@ grnn_tensor grnn_sparse_score(const grnn_sparse *sparse, grnn_tape *tape, const 
                               int64_t row_count, grnn_sequences choices, grnn_tensor row_context) {
     grnn_tensor x = grnn_constant(tape, rows, row_count, GRNN_ROW_FEATURES);
     x = grnn_linear(tape, sparse->row_input, x, GRNN_IDENTITY); // [rows, HIDDEN]
-    grnn_spread(tape, x, row_context, choices);
+    grnn_spread_relu(tape, x, row_context, choices);
     x = grnn_linear(tape, sparse->row_hidden, x, GRNN_RELU);
     return grnn_linear(tape, sparse->row_score, x, GRNN_IDENTITY);
 }

@@ -23,7 +23,7 @@ static grnn_status list_parts(grnn_parts *parts, const grnn_sampling *sampling, 
     grnn_profile like = sampling->model->profiles[draft->profile];
     if (like.edges == 0)
         return GRNN_OK;
-    grnn_random random = {draft->key, 0};
+    double owed = grnn_random_unit(&(grnn_random){draft->key, 0}); // carried, so that errors cancel
     double scale = (double)draft->nodes / (double)like.nodes;
     int64_t largest = sparse->first_component[draft->profile], first = parts->count,
             left = draft->nodes;
@@ -33,8 +33,9 @@ static grnn_status list_parts(grnn_parts *parts, const grnn_sampling *sampling, 
             component->nodes > 2 && component->nodes >= LARGE_SHARE * (double)like.nodes;
         int64_t size =
             is_large ? (int64_t)fmax(1, round(scale * component->nodes)) : component->nodes;
-        int64_t copies =
-            is_large ? 1 : (int64_t)(scale * component->copies + grnn_random_unit(&random));
+        owed += is_large ? 1 : scale * component->copies;
+        int64_t copies = (int64_t)owed;
+        owed -= (double)copies;
         for (; copies > 0 && left > 0; copies--, left -= GRNN_MIN(size, left))
             if (component->nodes > 1)
                 GRNN_TRY(add_part(parts, index, i, (int32_t)GRNN_MIN(size, left), error));
@@ -77,7 +78,7 @@ grnn_status grnn_parts_plan(grnn_parts *parts, const grnn_sampling *sampling, gr
         if ((total_edges += edges) > sampling->edge_limit)
             return grnn_fail_sample_size(sampling->edge_limit, error);
         grnn_edges *list = &sampling->drafts[index].edges;
-        GRNN_ALLOCATE(list->items, edges, error);
+        GRNN_ALLOCATE(list->items, edges, error); // zeroed: each is a loop at node 0
         list->count = list->capacity = edges;
     }
     if (parts->count)

@@ -19,6 +19,7 @@ typedef struct {
 } grnn_parts;
 
 // Lists the parts of every draft; isolated nodes need none. Each draft's edges become self-loops,
-// one for every edge of its parts' goals, for the walks to overwrite.
+// one for every edge of its parts' goals, for the walks to overwrite; a graph is built without
+// those that are left.
 grnn_status grnn_parts_plan(grnn_parts *parts, const grnn_sampling *sampling, grnn_error *error);
 void grnn_parts_free(grnn_parts *parts);

@@ -6,11 +6,9 @@
 #include "model/sparse/guide.h"
 #include "model/sparse/round.h"
 
-// Of each run of this many arrivals, one stretch is held out.
+// A tenth of each run of this many arrivals is held out, or of a shorter walk.
 enum {
-    HELD_OUT_PERIOD = 80,
-    HELD_OUT_START = 40,
-    HELD_OUT_LENGTH = 8
+    HELD_OUT_PERIOD = 80
 };
 
 typedef struct {
@@ -60,8 +58,9 @@ static bool decide_if_it_counts(const recorder *r) {
     bool *is_held_out = &round->held_out[r->to->graph][r->guide.node];
     if (round->use == GRNN_ROUND_TRAINS)
         return !*is_held_out;
-    int32_t phase = r->walk.arrival % HELD_OUT_PERIOD - HELD_OUT_START;
-    return *is_held_out = phase >= 0 && phase < HELD_OUT_LENGTH;
+    int32_t period = GRNN_MIN(r->walk.goal.nodes, HELD_OUT_PERIOD);
+    int32_t phase = r->walk.arrival % period - period / 2;
+    return *is_held_out = phase >= 0 && phase < period / 10;
 }
 
 static grnn_status record_arrival(recorder *r, grnn_error *error) {

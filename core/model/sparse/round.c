@@ -6,8 +6,10 @@
 
 #include "base/memory.h"
 
-// A round passes over about this many nodes and edges. Where that allows, it has this many walks.
+// A visit is a node, an edge or a few triangles. Where this many allow it, a round of large graphs
+// has several walks. It starts no walk past the second figure, even if it is not yet full.
 #define ROUND_VISITS 1e6
+#define MOST_VISITS 4e6
 enum {
     FEWEST_WALKS = 8,
     STRAND_ARRIVALS = 256,
@@ -37,8 +39,20 @@ static int64_t count_segments(const grnn_round *round) {
     return round->shape.sequences * round->updates;
 }
 
-static double count_visits(const grnn_graph *graph) {
-    return (double)(graph->nodes + graph->edges);
+typedef struct {
+    double visits, arrivals;
+} walk_size;
+
+static walk_size measure_walk(const grnn_round *round, int64_t index) {
+    const grnn_sparse *sparse = round->sparse;
+    const grnn_graph *graph = &round->graphs->graphs[index];
+    walk_size size = {(double)(graph->nodes + graph->edges), 0};
+    for (int64_t i = sparse->first_component[index]; i < sparse->first_component[index + 1]; i++) {
+        const grnn_component *component = &sparse->components[i];
+        size.visits += (double)component->triangles / 4;
+        size.arrivals += component->nodes >= GRNN_FEWEST_WALKED ? component->nodes : 0;
+    }
+    return size;
 }
 
 static double count_walks(double visits_each) {
@@ -48,7 +62,7 @@ static double count_walks(double visits_each) {
 int64_t grnn_round_deals(const grnn_round *round) {
     double visits = 0;
     for (int64_t i = 0; i < round->drawable_count; i++)
-        visits += count_visits(&round->graphs->graphs[round->drawable[i]]);
+        visits += measure_walk(round, round->drawable[i]).visits;
     return (int64_t)fmax(1,
                          visits / (double)GRNN_MAX(round->drawable_count, 1) / ROUND_VISITS + 0.5);
 }
@@ -57,20 +71,21 @@ int64_t grnn_round_deals(const grnn_round *round) {
 static grnn_status plan_walk(grnn_round *round, int64_t index, grnn_random *random,
                              int64_t *segments, grnn_error *error) {
     const grnn_sparse *sparse = round->sparse;
-    const grnn_graph *graph = &round->graphs->graphs[index];
+    walk_size size = measure_walk(round, index);
     int64_t steps = round->shape.steps;
     double walks = round->use == GRNN_ROUND_HOLDS_NODES_OUT ? (double)round->drawable_count
-                                                            : count_walks(count_visits(graph));
+                                                            : count_walks(size.visits);
     // A little over the walk's share, so that chance seldom calls for one walk more.
-    double kept = 1.2 * (double)(count_segments(round) * steps) / (walks * graph->nodes);
+    double kept = 1.2 * (double)(count_segments(round) * steps) / (walks * size.arrivals);
     grnn_recording recording = {index, round->strand_count, .key = grnn_random_next(random)};
     for (int64_t i = sparse->first_component[index]; i < sparse->first_component[index + 1]; i++) {
         int64_t nodes = sparse->components[i].nodes;
         int64_t length =
             GRNN_CEIL_DIV(kept < 1 ? STRAND_ARRIVALS : WHOLE_WALK_ARRIVALS, steps) * steps;
         for (int64_t first = 0; first < nodes && nodes >= GRNN_FEWEST_WALKED; first += length) {
-            // How a long walk starts and ends is rare and matters, so those strands always stay.
-            bool is_end = nodes > length && (first == 0 || first + length >= nodes);
+            // How the longest walk starts and ends is rare and matters, so that always stays.
+            bool is_end = i == sparse->first_component[index] && nodes > length &&
+                          (first == 0 || first + length >= nodes);
             if (!is_end && grnn_random_unit(random) >= kept)
                 continue;
             grnn_strand strand = {round->recording_count, i, (int32_t)first,
@@ -94,9 +109,12 @@ grnn_status grnn_round_record(grnn_round *round, grnn_random random, grnn_error 
         for (int64_t i = 0; i < round->drawable_count; i++)
             GRNN_TRY(plan_walk(round, round->drawable[i], &random, &segments, error));
     } else {
-        while (round->drawable_count && segments < count_segments(round)) {
+        double visits = 0;
+        while (round->drawable_count && segments < count_segments(round) &&
+               (visits < MOST_VISITS || segments == 0)) {
             int64_t graph = round->drawable[grnn_random_below(&random, round->drawable_count)];
             GRNN_TRY(plan_walk(round, graph, &random, &segments, error));
+            visits += measure_walk(round, graph).visits;
         }
     }
     return grnn_parallel_try(round->pool, round->recording_count, grnn_record_walks, round, error);
@@ -109,8 +127,11 @@ grnn_status grnn_round_deal(grnn_round *round, grnn_random random, grnn_error *e
     if (!round->segments)
         GRNN_ALLOCATE(round->segments, total, error);
     grnn_random_permutation(&random, order, (int32_t)round->strand_count);
-    for (int64_t i = 0; i < round->strand_count; i++) {
-        const grnn_strand *strand = &round->strands[order[i]];
+    // A round that is not full trains on its strands again.
+    int64_t turns =
+        round->use == GRNN_ROUND_TRAINS && round->strand_count ? total : round->strand_count;
+    for (int64_t i = 0; i < turns && dealt < total; i++) {
+        const grnn_strand *strand = &round->strands[order[i % round->strand_count]];
         for (int64_t done = 0; done < strand->length && dealt < total; done += steps)
             round->segments[dealt++] =
                 (grnn_segment){&round->recordings[strand->recording], strand->first_recorded + done,

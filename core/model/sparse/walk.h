@@ -112,6 +112,15 @@ static inline int64_t grnn_walk_cycles_left(const grnn_walk *walk) {
     return walk->goal.edges - walk->edges - grnn_walk_nodes_left(walk);
 }
 
+static inline bool grnn_walk_may_close_triangles(const grnn_walk *walk) {
+    return walk->triangles < walk->goal.triangles;
+}
+
+// A node's links that are in no triangle with the next, if its triangles lay in one fan.
+static inline int64_t grnn_count_gaps(int64_t links, int64_t triangles) {
+    return links > triangles ? links - triangles : 0;
+}
+
 static inline int32_t grnn_walk_fewest_stubs(const grnn_walk *walk) {
     return walk->open_stubs == 0 && grnn_walk_nodes_left(walk) > 0;
 }
