@@ -19,14 +19,22 @@ static void grnn_sampling_free(grnn_sampling *sampling) {
     free(sampling->drafts);
 }
 
+// No training graph lends its size twice before every other has once.
 static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options *options,
                               grnn_error *error) {
     const grnn_model *model = sampling->model;
     const grnn_architecture *architecture = grnn_architectures[model->architecture];
+    GRNN_AUTO_FREE int32_t *profiles = NULL;
+    GRNN_ALLOCATE(profiles, model->profile_count, error);
     double total_nodes = 0, expected_edges = 0;
     for (int64_t i = 0; i < sampling->count; i++) {
         grnn_random random = grnn_random_stream(options->seed, GRNN_STREAM_SAMPLE, i);
-        int32_t profile = (int32_t)grnn_random_below(&random, model->profile_count);
+        int64_t place = i % model->profile_count;
+        if (place == 0) {
+            grnn_random deal = grnn_random_stream(options->seed, GRNN_STREAM_DEAL, i);
+            grnn_random_permutation(&deal, profiles, (int32_t)model->profile_count);
+        }
+        int32_t profile = profiles[place];
         double like = (double)model->profiles[profile].nodes;
         double drawn = architecture->jitter_size
                            ? (double)architecture->jitter_size(model, profile, &random)

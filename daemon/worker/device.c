@@ -75,3 +75,10 @@ const char *worker_device_reason(const worker_device *device) {
     return device->module->is_emulated ? "an emulated GPU passed its self-check"
                                        : "a GPU was found, and passed its self-check";
 }
+
+bool worker_device_is_in_use(worker_device *device) {
+    pthread_mutex_lock(&device->lock);
+    bool is_in_use = device->module != NULL;
+    pthread_mutex_unlock(&device->lock);
+    return is_in_use;
+}

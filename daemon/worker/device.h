@@ -29,3 +29,6 @@ grnn_status worker_device_open(worker_device *device, grnn_device where, grnn_ba
 
 // Why auto resolved as it did.
 const char *worker_device_reason(const worker_device *device);
+
+// Whether a GPU has passed its check, so that a failure of the device since is a fault.
+bool worker_device_is_in_use(worker_device *device);

@@ -38,7 +38,7 @@ grnn_status worker_run(worker *process, worker_lane *lane, json_t *request) {
     grnn_status status = dispatch(&task, &error);
     // A fault poisons a GPU for the whole process, which only a new process can use again. No other
     // lane answers after this one, so their tasks can be tried again there.
-    bool has_faulted = status == GRNN_DEVICE && lane->backends[GRNN_DEVICE_CUDA];
+    bool has_faulted = status == GRNN_DEVICE && worker_device_is_in_use(&process->device);
     if (has_faulted)
         flockfile(stdout);
     if (status == GRNN_OK)

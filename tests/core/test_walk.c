@@ -19,7 +19,7 @@ static void check_choice(grnn_walk *walk) {
         if (walk->nodes[node].stubs == 0 || grnn_walk_near_place(walk, node) == GRNN_LINKED)
             continue;
         int32_t row = grnn_choice_row_of(&choice, walk, node);
-        CHECK(row > 0 || (walk->triangles == walk->goal.triangles && grnn_walk_count_shared(walk, node) > 0));
+        CHECK(row > 0 || (walk->goal.triangles == 0 && grnn_walk_count_shared(walk, node) > 0));
         stubs[GRNN_MAX(row, 0)] += row > 0 ? walk->nodes[node].stubs : 0;
     }
     for (int32_t row = 0; row < choice.rows; row++)
@@ -32,7 +32,8 @@ static void check_anchor(const grnn_walk *walk) {
     int32_t best = -1;
     for (int32_t node = 0; node < walk->arrival; node++) {
         int32_t stubs = walk->nodes[node].stubs + (node == walk->anchor);
-        if (stubs && (best < 0 || (!walk->is_oldest_first && stubs < walk->nodes[best].stubs + (best == walk->anchor))))
+        if (stubs && (best < 0 || (!walk->is_oldest_first &&
+                                   stubs < walk->nodes[best].stubs + (best == walk->anchor))))
             best = node;
     }
     CHECK(best == walk->anchor);
@@ -49,7 +50,8 @@ static void check_finished(const grnn_walk *walk, const grnn_guide *guide) {
         for (int32_t i = 0; i < walk->nodes[node].links; i++) {
             CHECK(i == 0 || links[i - 1].node < links[i].node);
             CHECK(grnn_graph_has_edge(guide->graph, real, guide->arrivals[links[i].node]));
-            CHECK(links[i].triangles == count_shared(guide->graph, real, guide->arrivals[links[i].node]));
+            CHECK(links[i].triangles ==
+                  count_shared(guide->graph, real, guide->arrivals[links[i].node]));
         }
     }
 }
@@ -57,7 +59,8 @@ static void check_finished(const grnn_walk *walk, const grnn_guide *guide) {
 static grnn_goal measure(const grnn_guide *guide, int32_t nodes) {
     grnn_goal goal = {nodes, .bins = GRNN_MOST_BINS};
     for (int32_t i = 0; i < nodes; i++) {
-        int32_t node = guide->arrivals[i], degree = grnn_graph_degree(guide->graph, node), twice = 0;
+        int32_t node = guide->arrivals[i], degree = grnn_graph_degree(guide->graph, node),
+                twice = 0;
         for (int32_t j = 0; j < degree; j++)
             twice += count_shared(guide->graph, node, grnn_graph_neighbors(guide->graph, node)[j]);
         goal.edges += degree;
@@ -118,7 +121,8 @@ static void test_hubs(void) {
 static void test_bins(void) {
     for (int64_t count = 0; count <= INT32_MAX; count += 1 + count / 50) {
         int32_t bin = grnn_bin_of(count);
-        CHECK(bin < GRNN_MOST_BINS - 1 && grnn_bin_start(bin) <= count && count < grnn_bin_start(bin + 1));
+        CHECK(bin < GRNN_MOST_BINS - 1 && grnn_bin_start(bin) <= count &&
+              count < grnn_bin_start(bin + 1));
     }
 }
 

@@ -79,7 +79,7 @@ def test_a_graph_does_not_depend_on_its_companions(gpu, cpu, architecture):
 
 def test_sparse_walks_run_in_teams_and_small_requests_may_take_the_cpu(gpu, cpu):
     cpu.train(architecture="graphrnn-sparse")
-    assert gpu.sample(count=70, nodes=5) == cpu.sample(count=70, nodes=5)
+    assert gpu.sample(count=260, nodes=4) == cpu.sample(count=260, nodes=4)
     task = sample_task("model", "sample")
     forced, routed = gpu.run("sample", **task), replace(gpu, arguments=()).run("sample", **task)
     assert forced["device"] == "cuda" and "device_reason" not in forced

@@ -1,6 +1,6 @@
-// A real walk ends with its last stubs side by side, and a sampled one with a few scattered, so its
-// clustering falls a little short. This measures by how much, and aims that much higher. Aiming for
-// more edges or triangles would not help: those must agree with the degrees.
+// A network only ever saw real walks. On its own ones, small errors add up, and the last stubs lie
+// scattered where a real walk's lie side by side; so samples miss their goals, mostly from below.
+// This samples a little, measures the miss, and tilts the draws against it.
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,15 +8,19 @@
 #include "model/sparse/sparse.h"
 
 enum {
-    ROUNDS = 2,
+    ROUNDS = 6,
     MOST_GRAPHS = 4096
 };
 
 // Of nodes and edges: in a round, and in one graph.
-#define ROUND_SIZE 2e5
+#define ROUND_SIZE 1.5e5
 #define LARGEST_GRAPH 1e5
 
-// The same draws in every round, so that only the gain differs.
+// A tilt also widens what it moves, so a small miss is left alone.
+#define SMALL_MISS 0.005
+#define MOST_STEP 0.4
+
+// The same draws in every round, so that only the tilts differ.
 static void draft_graphs(grnn_sampling *sampling, uint64_t seed) {
     const grnn_model *model = sampling->model;
     grnn_random random = grnn_random_stream(seed, GRNN_STREAM_CALIBRATION, 0);
@@ -31,6 +35,16 @@ static void draft_graphs(grnn_sampling *sampling, uint64_t seed) {
     }
 }
 
+static double clamp(double value, double bound) {
+    return fmax(-bound, fmin(value, bound));
+}
+
+// `gain` is about what undoes a miss where the tilt works best, so that no step overshoots.
+static void adjust(float *tilt, double gain, double wanted, double got) {
+    double miss = log((wanted + 1) / (got + 1)), step = gain * (miss - clamp(miss, SMALL_MISS));
+    *tilt = (float)clamp(*tilt + clamp(step, MOST_STEP), GRNN_MOST_TILT);
+}
+
 grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *request,
                                   const float *weights, grnn_error *error) {
     grnn_sparse *sparse = model->details;
@@ -40,12 +54,15 @@ grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *re
                               drafts, .edge_limit = INT64_MAX};
     for (int round = 0; round < ROUNDS && grnn_sparse_sees_profile(sparse); round++) {
         draft_graphs(&sampling, request->seed);
-        double met;
-        grnn_status status = grnn_sparse_run_walks(&sampling, &met, error);
+        grnn_totals wanted, got;
+        grnn_status status = grnn_sparse_run_walks(&sampling, &wanted, &got, error);
         for (int64_t i = 0; i < sampling.count; i++)
             grnn_edges_free(&drafts[i].edges);
         GRNN_TRY(status);
-        sparse->header.clustering_gain = fmax(1, fmin(1 / met, GRNN_MOST_GAIN));
+        grnn_tilts *tilts = &sparse->header.tilts;
+        adjust(&tilts->stubs, 12, wanted.edges, got.edges);
+        adjust(&tilts->triangles, 1.5, wanted.triangles, got.triangles);
+        adjust(&tilts->clustering, 3, wanted.clustering, got.clustering);
     }
     return GRNN_OK;
 }

@@ -46,6 +46,7 @@ static void add_row(grnn_choice *choice, const row *values, int32_t member, int6
         int32_t steps = (int32_t)(values->all[i] / GRNN_FEATURE_UNIT + 0.5f);
         bytes[i] = (uint8_t)GRNN_MIN(steps, UINT8_MAX);
     }
+    choice->is_near[choice->rows] = values->shared > 0;
     choice->members[choice->rows] = member;
     choice->stubs[choice->rows] = stubs;
     choice->offsets[choice->rows++] = stubs == 1 ? 0 : logf((float)stubs);

@@ -30,6 +30,7 @@ typedef struct {
     grnn_row features[GRNN_MOST_ROWS];
     float offsets[GRNN_MOST_ROWS];   // added to each row's score: the log of its stubs
     int64_t stubs[GRNN_MOST_ROWS];   // that each row stands for
+    bool is_near[GRNN_MOST_ROWS];    // so a link to it closes a triangle
     int32_t members[GRNN_MOST_ROWS]; // a single's node, or a pool's number
 } grnn_choice;
 

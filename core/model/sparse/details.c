@@ -68,7 +68,7 @@ static grnn_status fit(grnn_model *model, const grnn_fit_request *request, grnn_
     GRNN_ALLOCATE(sparse, 1, error);
     model->details = sparse;
     sparse->header.ablation = request->ablation;
-    sparse->header.clustering_gain = 1;
+
     GRNN_TRY(grnn_sparse_measure(sparse, request, error));
     return derive(model, error);
 }
@@ -101,6 +101,10 @@ static bool is_possible(const grnn_sparse *sparse, const grnn_component *compone
     return nodes == 0;
 }
 
+static bool is_tilt(float tilt) {
+    return tilt >= -GRNN_MOST_TILT && tilt <= GRNN_MOST_TILT;
+}
+
 static grnn_status read_details(grnn_model *model, grnn_record_reader *reader, grnn_error *error) {
     grnn_sparse *sparse;
     GRNN_ALLOCATE(sparse, 1, error);
@@ -109,7 +113,8 @@ static grnn_status read_details(grnn_model *model, grnn_record_reader *reader, g
     GRNN_TRY(grnn_record_read(reader, header, 1, sizeof *header, error));
     if (header->ablation < GRNN_WITHOUT_NOTHING || header->ablation > GRNN_WITHOUT_ANCHOR_RULE ||
         header->bins < GRNN_EXACT_BINS || header->bins > GRNN_MOST_BINS ||
-        !(header->clustering_gain >= 1 && header->clustering_gain <= GRNN_MOST_GAIN))
+        !is_tilt(header->tilts.stubs) || !is_tilt(header->tilts.triangles) ||
+        !is_tilt(header->tilts.clustering))
         return GRNN_FAIL_DAMAGED(error, reader, "its network is impossible");
     sparse->components =
         grnn_record_read_array(reader, header->component_count, sizeof(grnn_component), error);
@@ -137,15 +142,17 @@ static void free_details(void *details) {
 
 static void describe(const grnn_model *model, json_t *description) {
     const struct grnn_sparse_header *header = &((const grnn_sparse *)model->details)->header;
-    json_object_set_new(description, "clustering_gain", json_real(header->clustering_gain));
+    json_object_set_new(description, "tilts",
+                        json_pack("{sf sf sf}", "stubs", header->tilts.stubs, "triangles",
+                                  header->tilts.triangles, "clustering", header->tilts.clustering));
     if (header->ablation != GRNN_WITHOUT_NOTHING)
         json_object_set_new(description, "without",
                             json_string(grnn_ablation_names[header->ablation]));
 }
 
 static grnn_status sample(const grnn_sampling *sampling, grnn_error *error) {
-    double clustering_met;
-    return grnn_sparse_run_walks(sampling, &clustering_met, error);
+    grnn_totals wanted, got;
+    return grnn_sparse_run_walks(sampling, &wanted, &got, error);
 }
 
 const grnn_architecture grnn_graphrnn_sparse = {

@@ -87,8 +87,13 @@ static int32_t draw_far(grnn_drawer *drawer, int32_t row) {
 
 // The node to link to, or -1 to stop.
 static int32_t draw_link(grnn_drawer *drawer, const float *scores) {
-    const grnn_choice *choice = &drawer->choice;
+    grnn_choice *choice = &drawer->choice;
     const grnn_walk *walk = &drawer->walk;
+    const grnn_tilts *tilts = &drawer->sparse->header.tilts;
+    float tilt =
+        tilts->triangles + tilts->clustering * (float)grnn_clustering_step(walk->fresh_count + 1);
+    for (int32_t row = 0; row < choice->rows; row++)
+        choice->offsets[row] += choice->is_near[row] ? tilt : 0;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         int32_t row = draw_softmax(scores, choice->offsets, choice->rows, &drawer->random);
         if (row == GRNN_STOP_ROW)
@@ -108,6 +113,15 @@ static grnn_status announce(grnn_drawer *drawer, const float *scores, grnn_error
     float offsets[GRNN_MOST_BINS];
     int32_t bins = drawer->sparse->header.bins, node = walk->arrival;
     grnn_announcement_offsets(offsets, bins, walk, grnn_sparse_sees_profile(drawer->sparse));
+    const grnn_tilts *tilts = &drawer->sparse->header.tilts;
+    for (int32_t bin = grnn_walk_fewest_stubs(walk); bin < bins && offsets[bin] > GRNN_FORBIDDEN;
+         bin++) {
+        int64_t count = grnn_bin_start(bin);
+        double clustering =
+            (double)walk->fresh_triangles * grnn_clustering_step(walk->fresh_count + count);
+        offsets[bin] +=
+            tilts->stubs * grnn_size_of((float)count) + tilts->clustering * (float)clustering;
+    }
     grnn_count_range range =
         grnn_announcement_range(walk, draw_softmax(scores, offsets, bins, &drawer->random));
     int32_t stubs =

@@ -17,7 +17,7 @@ static double draw_noise(grnn_random *random) {
     return sqrt(6) * (first - grnn_random_unit(random));
 }
 
-// A total is a ceiling, so it only rises. Zero stays zero: that is what keeps trees trees.
+// The edges are a ceiling, so a total only rises. Zero stays zero: that is what keeps trees trees.
 static double add_slack(double total, grnn_random *random) {
     double slack = SLACK * sqrt(total) * grnn_random_unit(random);
     return total > 0 ? floor(total + slack + grnn_random_unit(random)) : 0;
@@ -48,8 +48,8 @@ grnn_goal grnn_sparse_goal(const grnn_sparse *sparse, int64_t index, int32_t nod
     grnn_goal goal = {nodes, .bins = sparse->header.bins};
     goal.edges = nodes - 1 + (int64_t)fmin(cycles, (nodes - 1.0) * (nodes - 2.0) / 2);
     goal.triangles = (int64_t)fmin(triangles, 0x1p62);
-    goal.clustering = scale * sparse->header.clustering_gain * like->clustering *
-                      (1 + draw_noise(&random) * CLUSTERING_BLUR / sqrt(nodes));
+    goal.clustering =
+        scale * like->clustering * (1 + draw_noise(&random) * CLUSTERING_BLUR / sqrt(nodes));
     goal.style = blur_style(like->style, like->nodes, &random);
     for (int64_t i = like->first_run; i < like->first_run + like->runs; i++) {
         double count = scale * sparse->runs[i].nodes;

@@ -14,10 +14,10 @@ enum {
 };
 
 // Without a budget: this many passes over the nodes, within bounds on updates and on multiply-adds.
-#define DEFAULT_PASSES 1000.0
+#define DEFAULT_PASSES 200.0
 #define DEFAULT_WORK 1.2e12
 enum {
-    LEAST_DEFAULT_UPDATES = 2000,
+    LEAST_DEFAULT_UPDATES = 1500,
     MOST_DEFAULT_UPDATES = 24000
 };
 

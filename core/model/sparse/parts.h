@@ -10,7 +10,7 @@ typedef struct {
     int64_t first_edge; // its stretch of the draft's edges
     // Set by its walk.
     int64_t dropped_stubs;
-    double clustering, wanted_clustering;
+    grnn_totals got;
 } grnn_part;
 
 typedef struct {

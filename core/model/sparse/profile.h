@@ -47,8 +47,8 @@ typedef struct {
     int64_t first_run, runs; // its non-empty degree bins, in a list that the model keeps
 } grnn_component;
 
-// The same at the size that is wanted. Nodes are met exactly, edges are never passed, no triangle
-// is closed once they are met, and the rest only steers.
+// The same at the size that is wanted. Nodes are met exactly, edges are never passed, a goal of no
+// triangles gets none, and the rest only steers.
 typedef struct {
     int32_t nodes;
     int64_t edges, triangles;

@@ -7,11 +7,12 @@
 #include "model/sparse/drawer.h"
 #include "model/sparse/parts.h"
 
-// A CPU wants a batch that stays in its first cache, and a GPU one that pays for the round trip.
+// Walks at once. A CPU wants a batch that stays in its first cache. A GPU wants one that pays for
+// the round trip, within the memory that training leaves to a request: some 45 KB a walk.
 enum {
     CPU_TEAM = 12,
-    GPU_TEAM = 1024,
-    PARTS_A_TEAM = 64,
+    CPU_PARTS_A_TEAM = 64,
+    GPU_TEAM = 256,
     MOST_GPU_TEAMS = 16
 };
 
@@ -109,8 +110,7 @@ static void finish_part(const team *t, grnn_part *part, const grnn_walk *walk) {
             *edge++ = (grnn_edge){part->first_node + links[i].node, part->first_node + node};
     }
     part->dropped_stubs = walk->open_stubs;
-    part->clustering = walk->clustering;
-    part->wanted_clustering = walk->goal.clustering;
+    part->got = (grnn_totals){(double)walk->edges, (double)walk->triangles, walk->clustering};
 }
 
 static void stage_choices(team *t) {
@@ -173,26 +173,34 @@ static void sample_job_free(sample_job *job) {
     grnn_parts_free(&job->parts);
 }
 
-grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, double *clustering_met,
-                                  grnn_error *error) {
+static void add_totals(grnn_totals *sum, double scale, grnn_totals totals) {
+    sum->edges += scale * totals.edges;
+    sum->triangles += scale * totals.triangles;
+    sum->clustering += scale * totals.clustering;
+}
+
+grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, grnn_totals *wanted,
+                                  grnn_totals *got, grnn_error *error) {
     GRNN_AUTO(sample_job) job = {.sampling = sampling};
     GRNN_TRY(grnn_parts_plan(&job.parts, sampling, error));
     // The CPU gives a row the same scores in any batch. cuBLAS does not, so there the teams must
     // follow from the request alone.
     bool is_on_cpu = sampling->backend->device == GRNN_DEVICE_CPU;
-    int64_t teams = GRNN_CEIL_DIV(job.parts.count, PARTS_A_TEAM),
-            threads = grnn_pool_threads(sampling->pool);
+    int64_t teams = GRNN_CEIL_DIV(job.parts.count, is_on_cpu ? CPU_PARTS_A_TEAM : GPU_TEAM);
+    int64_t threads = grnn_pool_threads(sampling->pool);
     job.teams = is_on_cpu ? GRNN_MIN(GRNN_CEIL_DIV(teams, threads) * threads, job.parts.count)
                           : GRNN_MIN(teams, MOST_GPU_TEAMS);
     job.team_size = is_on_cpu ? CPU_TEAM : GPU_TEAM;
     GRNN_TRY(grnn_parallel_try(sampling->pool, job.teams, run_team, &job, error));
-    double got = 0, wanted = 0;
+    *wanted = *got = (grnn_totals){0};
+    const grnn_sparse *sparse = sampling->model->details;
     for (int64_t i = 0; i < job.parts.count; i++) {
         const grnn_part *part = &job.parts.items[i];
+        const grnn_component *like = &sparse->components[part->component];
         sampling->drafts[part->draft].dropped_stubs += part->dropped_stubs;
-        got += part->clustering;
-        wanted += part->wanted_clustering;
+        add_totals(got, 1, part->got);
+        add_totals(wanted, (double)part->nodes / like->nodes,
+                   (grnn_totals){(double)like->edges, (double)like->triangles, like->clustering});
     }
-    *clustering_met = wanted > 0 ? got / wanted : 1;
     return GRNN_OK;
 }

@@ -5,14 +5,21 @@
 #include "model/architecture.h"
 #include "model/sparse/choice.h"
 
-#define GRNN_MOST_GAIN 1.1
+// Corrections that only sampling applies, at most this large; calibrate.c sets them.
+#define GRNN_MOST_TILT 2
+typedef struct {
+    float stubs;      // times the size of a count, added to its score
+    float triangles;  // added to the score of a row that closes one
+    float clustering; // times what a choice does for the arrival's clustering coefficient
+    float unused;     // zero
+} grnn_tilts;
 
 typedef struct {
     // Stored.
     struct grnn_sparse_header {
-        int32_t ablation;       // a grnn_ablation
-        int32_t bins;           // of the announced count
-        double clustering_gain; // on every goal's; 1 in training
+        int32_t ablation; // a grnn_ablation
+        int32_t bins;     // of the announced count
+        grnn_tilts tilts;
         int64_t component_count, run_count;
     } header;
     grnn_component *components; // each training graph's, largest first
@@ -88,10 +95,15 @@ grnn_tensor grnn_sparse_score(const grnn_sparse *sparse, grnn_tape *tape, const 
                               int64_t row_count, grnn_sequences choices, grnn_tensor row_context);
 
 extern const grnn_learner grnn_sparse_learner;
-// sampler.c. Fills the drafts' edges. `clustering_met` is the walks' total over their goals', or 1.
-grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, double *clustering_met,
-                                  grnn_error *error);
+// sampler.c
+typedef struct {
+    double edges, triangles, clustering;
+} grnn_totals;
 
-// calibrate.c: sets the gain.
+// Fills the drafts' edges. Sums what their components have at those sizes, and what the walks got.
+grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, grnn_totals *wanted,
+                                  grnn_totals *got, grnn_error *error);
+
+// calibrate.c
 grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *request,
                                   const float *weights, grnn_error *error);

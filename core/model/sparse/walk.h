@@ -113,7 +113,7 @@ static inline int64_t grnn_walk_cycles_left(const grnn_walk *walk) {
 }
 
 static inline bool grnn_walk_may_close_triangles(const grnn_walk *walk) {
-    return walk->triangles < walk->goal.triangles;
+    return walk->goal.triangles > 0;
 }
 
 // A node's links that are in no triangle with the next, if its triangles lay in one fan.
