@@ -79,6 +79,7 @@ static void on_sampler_lost(void *owner) {
 
 static void prepare_process(program *self) {
     // A vanished client and a file size limit are errors of one request.
+    setenv("OPENBLAS_NUM_THREADS", "1", true); // or each worker starts threads that only spin
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     struct rlimit files;

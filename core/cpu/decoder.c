@@ -3,7 +3,8 @@
 grnn_packed_decoder grnn_pack_decoder(const grnn_cpu *cpu, const grnn_decoder *decoder,
                                       const float *weights, const float *bit_gates, float **space) {
     grnn_packed_decoder packed = {.logit = weights + decoder->logit.offset};
-    packed.input[0] = (grnn_packed){2, GATES, {bit_gates, GATES, cpu->kernels->lanes}, NULL};
+    static const float no_bias[GATES];
+    packed.input[0] = (grnn_packed){2, GATES, {bit_gates, GATES, cpu->kernels->lanes}, no_bias};
     for (int layer = 0; layer < LAYERS; layer++) {
         if (layer > 0)
             packed.input[layer] = grnn_pack_layer(cpu, weights, decoder->gru.input[layer], space);

@@ -110,7 +110,7 @@ static void add_layer_gradient(const grnn_cpu *cpu, const grnn_packed *layer, in
                                const float *x, const float *gradient, float *sums) {
     int32_t inputs = layer->depth, columns = layer->columns;
     grnn_add_transposed_product(cpu, rows, x, inputs, gradient, columns, sums);
-    if (layer->bias)
+    if (inputs == WIDTH) // the bit gates have no bias
         cpu->kernels->add_rows(sums + inputs * columns, gradient, rows, columns);
 }
 

@@ -24,7 +24,7 @@ static inline int64_t grnn_packed_floats(int64_t rows, int64_t columns) {
 typedef struct {
     int32_t depth, columns;
     grnn_panels weights;
-    const float *bias; // may be NULL
+    const float *bias; // NULL in a transposed layer
 } grnn_packed;
 
 // A layer whose outputs are whole vectors, read where it lies. It gives the same bits as a packed

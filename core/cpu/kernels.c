@@ -1,8 +1,6 @@
 // Compiled once for each instruction set, with KERNELS, KERNELS_NAME and LANES defined.
 #include "cpu/kernels.h"
 
-#include <string.h>
-
 #include "cpu/lanes.h"
 
 typedef lanes grnn_real;
@@ -11,29 +9,39 @@ typedef lanes grnn_real;
 // A tile of TILE_ROWS x 3 vectors, with its operands, just fills the vector registers.
 enum {
     TILE_ROWS = LANES == 16 ? 8 : 4,
-    MOST_VECTORS = 8
+    MOST_VECTORS = 6
 };
 
 // The two counts are constants at every call, so the loops over them vanish.
 ALWAYS_INLINE void multiply_tile(const grnn_product *p, int64_t row, int64_t vector, const int rows,
                                  const int vectors) {
-    lanes sums[TILE_ROWS][MOST_VECTORS];
-    const float *start = p->start;
-    UNROLLED for (int64_t i = 0; i < rows; i++) UNROLLED for (int64_t j = 0; j < vectors; j++)
-        sums[i][j] =
-            start ? load(start + (row + i) * p->start_stride + (vector + j) * LANES) : (lanes){0};
-
-    const float *a = p->a.values + row * p->a.row_stride, *b = p->b.values + vector * p->b.stride;
-    for (int32_t k = p->depth; k > 0; k--, a += p->a.column_stride, b += p->b.row_stride) {
-        UNROLLED for (int64_t i = 0; i < rows; i++) UNROLLED for (int64_t j = 0; j < vectors; j++)
-            sums[i][j] =
-                multiply_add(splat(a[i * p->a.row_stride]), load(b + j * p->b.stride), sums[i][j]);
+    lanes sums[TILE_ROWS][MOST_VECTORS], b_row[MOST_VECTORS];
+    const float *start = p->start + row * p->start_stride + vector * LANES;
+    UNROLLED for (int64_t i = 0; i < rows; i++, start += p->start_stride) {
+        UNROLLED for (int64_t j = 0; j < vectors; j++) {
+            sums[i][j] = load(start + j * LANES);
+        }
     }
-
+    const float *a = p->a.values + row * p->a.row_stride, *b = p->b.values + vector * p->b.stride;
+    int32_t depth = p->depth;
+    do {
+        UNROLLED for (int64_t j = 0; j < vectors; j++) {
+            b_row[j] = load(b + j * p->b.stride);
+        }
+        UNROLLED for (int64_t i = 0; i < rows; i++) {
+            UNROLLED for (int64_t j = 0; j < vectors; j++) {
+                sums[i][j] = multiply_add(splat(a[i * p->a.row_stride]), b_row[j], sums[i][j]);
+            }
+        }
+        a += p->a.column_stride;
+        b += p->b.row_stride;
+    } while (--depth);
     float *c = p->c + row * p->c_stride + vector * LANES;
-    int64_t c_stride = p->c_stride;
-    UNROLLED for (int64_t i = 0; i < rows; i++) UNROLLED for (int64_t j = 0; j < vectors; j++)
-        store(c + i * c_stride + j * LANES, sums[i][j]);
+    UNROLLED for (int64_t i = 0; i < rows; i++, c += p->c_stride) {
+        UNROLLED for (int64_t j = 0; j < vectors; j++) {
+            store(c + j * LANES, sums[i][j]);
+        }
+    }
 }
 
 // Rows `first` to `end`, a multiple of `rows`, with tiles `widest` vectors wide where they fit.

@@ -27,10 +27,10 @@ typedef struct {
 // c = start + a b, for small matrices that are already in cache. BLAS would pack b at every step of
 // a recurrence, which costs more than the product.
 typedef struct {
-    int32_t rows, depth, columns; // columns are a multiple of the lanes
+    int32_t rows, depth, columns; // a depth of 1 or more; columns are a multiple of the lanes
     grnn_view a;                  // [rows, depth]
     grnn_panels b;                // [depth, columns]
-    const float *start;           // may be c, or NULL for zero
+    const float *start;           // may be c
     int64_t start_stride;         // 0 repeats one row, a bias
     float *c;
     int64_t c_stride;

@@ -2,22 +2,20 @@
 #pragma once
 
 #include <stdint.h>
-#include <string.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
+typedef lanes loose_lanes __attribute__((aligned(sizeof(float))));
 typedef uint32_t lane_bits __attribute__((vector_size(LANES * sizeof(float))));
 
 ALWAYS_INLINE lanes load(const float *from) {
-    lanes value;
-    memcpy(&value, from, sizeof value);
-    return value;
+    return *(const loose_lanes *)from;
 }
 
 ALWAYS_INLINE void store(float *to, lanes value) {
-    memcpy(to, &value, sizeof value);
+    *(loose_lanes *)to = value;
 }
 
 ALWAYS_INLINE lanes splat(float value) {
