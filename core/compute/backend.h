@@ -52,11 +52,7 @@ typedef struct {
     int64_t (*sample_rows_workspace)(grnn_backend *backend, const grnn_sample_rows_op *op);
 } grnn_backend_table;
 
-typedef enum {
-    GRNN_DEVICE_AUTO,
-    GRNN_DEVICE_CPU,
-    GRNN_DEVICE_CUDA
-} grnn_device;
+typedef enum { GRNN_DEVICE_AUTO, GRNN_DEVICE_CPU, GRNN_DEVICE_CUDA } grnn_device;
 extern const char *const grnn_device_names[]; // ends with NULL
 
 // The first member of each backend's own context.

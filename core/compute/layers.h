@@ -20,11 +20,7 @@ GRNN_SHARED int64_t grnn_layer_end(grnn_layer layer) {
     return grnn_bias_offset(layer) + layer.outputs;
 }
 
-enum {
-    GRNN_GRU_MAX_LAYERS = 4,
-    GRNN_GRU_MAX_WIDTH = 128,
-    GRNN_GRU_WIDTH_STEP = 16
-};
+enum { GRNN_GRU_MAX_LAYERS = 4, GRNN_GRU_MAX_WIDTH = 128, GRNN_GRU_WIDTH_STEP = 16 };
 
 // A stack of GRU layers. Each product has 3 * width outputs: reset, update, candidate.
 typedef struct {
@@ -33,11 +29,7 @@ typedef struct {
 } grnn_gru;
 
 // Backends keep a decoder in registers, so its sizes are fixed.
-enum {
-    GRNN_DECODER_LAYERS = 4,
-    GRNN_DECODER_WIDTH = 16,
-    GRNN_DECODER_HEAD = 8
-};
+enum { GRNN_DECODER_LAYERS = 4, GRNN_DECODER_WIDTH = 16, GRNN_DECODER_HEAD = 8 };
 
 // Predicts a row of bits one at a time, each from the one before; the first follows a 1. A given
 // vector starts the first GRU layer, and the others start at zero. A bit has two values, so the

@@ -9,9 +9,7 @@
 
 #include "compute/layers.h"
 
-enum {
-    GRNN_ALIGNMENT = 256
-};
+enum { GRNN_ALIGNMENT = 256 };
 
 // y = x W + b, then ReLU if asked. The input is `x` or, where that is NULL, the packed `bits`.
 typedef struct {

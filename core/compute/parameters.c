@@ -6,9 +6,7 @@
 
 #include "base/memory.h"
 
-enum {
-    LINE_FLOATS = 16
-};
+enum { LINE_FLOATS = 16 };
 
 static grnn_layer add_layer(grnn_layout *layout, const char *name, const char *part, int32_t inputs,
                             int32_t outputs, float first_bias) {

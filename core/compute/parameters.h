@@ -3,9 +3,7 @@
 
 #include "compute/layers.h"
 
-enum {
-    GRNN_MAX_LAYERS = 48
-};
+enum { GRNN_MAX_LAYERS = 48 };
 
 // Starts zeroed.
 typedef struct {

@@ -29,9 +29,7 @@ typedef struct grnn_tape_entry {
     };
 } grnn_tape_entry;
 
-enum {
-    GRNN_TAPE_ENTRIES = 64
-};
+enum { GRNN_TAPE_ENTRIES = 64 };
 
 struct grnn_tape {
     grnn_arena *arena;
@@ -60,10 +58,7 @@ grnn_status grnn_tensor_download(grnn_backend *backend, grnn_tensor tensor, floa
 // A constant, from the host's [rows, columns].
 grnn_tensor grnn_constant(grnn_tape *tape, const float *host, int64_t rows, int32_t columns);
 
-typedef enum {
-    GRNN_IDENTITY,
-    GRNN_RELU
-} grnn_activation;
+typedef enum { GRNN_IDENTITY, GRNN_RELU } grnn_activation;
 
 grnn_tensor grnn_linear(grnn_tape *tape, grnn_layer layer, grnn_tensor x,
                         grnn_activation activation);

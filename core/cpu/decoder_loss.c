@@ -7,11 +7,7 @@
 #include "cpu/decoder.h"
 #include "cpu/scalar.h"
 
-enum {
-    MOST_SHARDS = 32,
-    TILE_BYTES = 4 << 20,
-    HEAD = GRNN_DECODER_HEAD
-};
+enum { MOST_SHARDS = 32, TILE_BYTES = 4 << 20, HEAD = GRNN_DECODER_HEAD };
 
 // Each matrix has its bias as a last row.
 typedef struct {

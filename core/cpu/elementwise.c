@@ -3,10 +3,7 @@
 #include "cpu/internal.h"
 #include "cpu/scalar.h"
 
-enum {
-    LOSS_SHARD_ROWS = 64,
-    ADAM_SHARD = 1 << 15
-};
+enum { LOSS_SHARD_ROWS = 64, ADAM_SHARD = 1 << 15 };
 
 static int64_t count_loss_shards(const grnn_bit_loss_op *op) {
     return GRNN_CEIL_DIV(op->targets.rows, LOSS_SHARD_ROWS);

@@ -7,10 +7,7 @@ typedef lanes grnn_real;
 #include "compute/formulas.h"
 
 // A tile of TILE_ROWS x 3 vectors, with its operands, just fills the vector registers.
-enum {
-    TILE_ROWS = LANES == 16 ? 8 : 4,
-    MOST_VECTORS = 6
-};
+enum { TILE_ROWS = LANES == 16 ? 8 : 4, MOST_VECTORS = 6 };
 
 // The two counts are constants at every call, so the loops over them vanish.
 ALWAYS_INLINE void multiply_tile(const grnn_product *p, int64_t row, int64_t vector, const int rows,

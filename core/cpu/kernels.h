@@ -7,9 +7,7 @@
 
 #include "cpu/cpu.h"
 
-enum {
-    GRNN_MOST_LANES = 16
-};
+enum { GRNN_MOST_LANES = 16 };
 
 // Element (i, j) is at values[i * row_stride + j * column_stride].
 typedef struct {

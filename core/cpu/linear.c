@@ -7,16 +7,9 @@
 #include "base/memory.h"
 #include "cpu/internal.h"
 
-enum {
-    BLAS_ROWS = 256,
-    BLAS_COLUMNS = 192,
-    SMALL_WEIGHTS = 12288,
-    SMALL_ROWS = 64
-};
+enum { BLAS_ROWS = 256, BLAS_COLUMNS = 192, SMALL_WEIGHTS = 12288, SMALL_ROWS = 64 };
 // A small layer's weight gradient is summed over this many stretches of rows, side by side.
-enum {
-    SMALL_SHARDS = 4
-};
+enum { SMALL_SHARDS = 4 };
 
 typedef struct {
     const grnn_cpu *cpu;

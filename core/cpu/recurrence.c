@@ -5,11 +5,7 @@
 #include "base/memory.h"
 #include "cpu/internal.h"
 
-enum {
-    MOST_IN_GROUP = 16,
-    ROWS_WORTH_PACKING = 64,
-    WIDEST_IN_PLACE = 64
-};
+enum { MOST_IN_GROUP = 16, ROWS_WORTH_PACKING = 64, WIDEST_IN_PLACE = 64 };
 
 typedef struct {
     const grnn_cpu *cpu;

@@ -6,10 +6,7 @@
 #include "cpu/decoder.h"
 #include "cpu/scalar.h"
 
-enum {
-    MOST_IN_GROUP = 16,
-    WIDEST = GRNN_GRU_MAX_WIDTH
-};
+enum { MOST_IN_GROUP = 16, WIDEST = GRNN_GRU_MAX_WIDTH };
 
 typedef struct {
     const grnn_cpu *cpu;

@@ -3,9 +3,7 @@
 #include "cpu/internal.h"
 #include "cpu/scalar.h"
 
-enum {
-    SHARD_SEGMENTS = 64
-};
+enum { SHARD_SEGMENTS = 64 };
 
 typedef struct {
     const grnn_cpu *cpu;

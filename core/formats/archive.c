@@ -7,10 +7,7 @@
 
 #include "base/memory.h"
 
-enum {
-    MOST_ENTRIES = 100000,
-    TAR_MAGIC_AT = 257
-};
+enum { MOST_ENTRIES = 100000, TAR_MAGIC_AT = 257 };
 
 static bool is_zip(const grnn_input *input) {
     return grnn_input_starts_with(input, "PK\3\4") || grnn_input_starts_with(input, "PK\5\6");

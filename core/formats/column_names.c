@@ -6,9 +6,7 @@
 
 #include "base/memory.h"
 
-enum {
-    MOST_COLUMNS = 128
-}; // searched for a pair of names
+enum { MOST_COLUMNS = 128 }; // searched for a pair of names
 
 typedef struct {
     char text[48];

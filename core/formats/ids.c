@@ -15,10 +15,7 @@ typedef struct grnn_id_slot {
     int32_t scope, number;
 } slot;
 
-enum {
-    OFFSET_SHIFT = 24,
-    TAG_MASK = (1 << OFFSET_SHIFT) - 1
-};
+enum { OFFSET_SHIFT = 24, TAG_MASK = (1 << OFFSET_SHIFT) - 1 };
 
 // Two loads that overlap take the place of a loop whose length the processor cannot predict.
 static uint64_t first_word(const char *at, int64_t length) {

@@ -8,9 +8,7 @@
 #include "base/error.h"
 
 // How far ahead a reader can look, and so the longest line.
-enum {
-    GRNN_INPUT_WINDOW = 1 << 20
-};
+enum { GRNN_INPUT_WINDOW = 1 << 20 };
 
 // Borrowed bytes, not terminated.
 typedef struct {

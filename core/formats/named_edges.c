@@ -3,9 +3,7 @@
 #include "base/memory.h"
 #include "formats/row.h"
 
-enum {
-    MOST_STRAY_WORDS = 5
-};
+enum { MOST_STRAY_WORDS = 5 };
 
 static bool is_word(grnn_span id) {
     for (int64_t i = 0; i < id.length; i++)

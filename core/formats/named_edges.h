@@ -11,9 +11,7 @@ typedef struct {
     int64_t line;
 } grnn_named_edge;
 
-enum {
-    GRNN_PENDING_EDGES = 32
-};
+enum { GRNN_PENDING_EDGES = 32 };
 
 // How many of a column's ids are numbers, and how many are words.
 typedef struct {

@@ -7,9 +7,7 @@
 #include "formats/row.h"
 #include "formats/table_layout.h"
 
-enum {
-    MOST_DIGITS = 20
-};
+enum { MOST_DIGITS = 20 };
 
 typedef struct {
     grnn_importer *importer;

@@ -3,10 +3,7 @@
 
 #include <stdint.h>
 
-enum {
-    GRNN_SIXBIT_BIAS = 63,
-    GRNN_SIXBIT_ONES = 63
-};
+enum { GRNN_SIXBIT_BIAS = 63, GRNN_SIXBIT_ONES = 63 };
 
 // The bits of a node number in sparse6. As in networkx, a single node takes one.
 static inline int grnn_sparse6_width(int64_t nodes) {

@@ -8,9 +8,7 @@
 #include "formats/column_names.h"
 #include "formats/table_sample.h"
 
-enum {
-    MOST_TITLES = 20
-};
+enum { MOST_TITLES = 20 };
 
 typedef struct {
     const grnn_import_options *options;

@@ -4,9 +4,7 @@
 
 // In order of preference: commas also occur in decimal numbers and names.
 static const char delimiters[] = "\t;,|";
-enum {
-    DELIMITER_COUNT = sizeof delimiters - 1
-};
+enum { DELIMITER_COUNT = sizeof delimiters - 1 };
 
 typedef struct {
     int lines, with_delimiter[DELIMITER_COUNT];

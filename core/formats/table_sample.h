@@ -4,9 +4,7 @@
 #include "formats/import_options.h"
 #include "formats/row.h"
 
-enum {
-    GRNN_SAMPLE_ROWS = 100
-};
+enum { GRNN_SAMPLE_ROWS = 100 };
 
 // The rows borrow from the input's window.
 typedef struct {

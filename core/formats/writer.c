@@ -19,9 +19,7 @@ static char *put_number(char *at, uint64_t number) {
 }
 
 void grnn_write_edges(const grnn_graph *graph, const grnn_edge_style *style, FILE *stream) {
-    enum {
-        LONGEST_EDGE = 4 * 32 + 2 * 20
-    };
+    enum { LONGEST_EDGE = 4 * 32 + 2 * 20 };
     char block[1 << 16], *at = block;
     const char *separator = "";
     for (int32_t u = 0; u < graph->nodes; u++)

@@ -6,10 +6,7 @@
 #include "base/memory.h"
 
 // A swap moves two edges, so about e^-12 of the edges are never drawn.
-enum {
-    SWAPS_AN_EDGE = 6,
-    MEAN_SCAN = 1024
-};
+enum { SWAPS_AN_EDGE = 6, MEAN_SCAN = 1024 };
 
 // A stub is one end of an edge. Node u owns stubs offsets[u] to offsets[u + 1].
 typedef struct {

@@ -9,9 +9,7 @@
 
 static const grnn_record_kind checkpoint_file = {"GRNNCKPT", 1, "checkpoint"};
 
-enum {
-    BUFFERS = 4
-};
+enum { BUFFERS = 4 };
 
 typedef struct {
     float *device;

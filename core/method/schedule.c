@@ -6,17 +6,12 @@
 #include "method/internal.h"
 
 // A job is validated this many times, but not more often than this.
-enum {
-    VALIDATIONS = 50,
-    LEAST_UPDATES_BETWEEN = 100
-};
+enum { VALIDATIONS = 50, LEAST_UPDATES_BETWEEN = 100 };
 
 // It cools down once it has gone this much further without lowering the validation loss by a step.
 #define PATIENCE 1.6
 #define LEAST_STEP 0.002
-enum {
-    LEAST_PATIENCE = 1500
-};
+enum { LEAST_PATIENCE = 1500 };
 
 static double time_spent(const grnn_trainer *trainer) {
     double budget = trainer->options.max_seconds;

@@ -4,11 +4,7 @@
 #include "base/options.h"
 #include "compute/backend.h"
 
-typedef enum {
-    GRNN_METHOD_NONE = -1,
-    GRNN_METHOD_TRUNCATED,
-    GRNN_METHOD_FULL
-} grnn_method;
+typedef enum { GRNN_METHOD_NONE = -1, GRNN_METHOD_TRUNCATED, GRNN_METHOD_FULL } grnn_method;
 extern const char *const grnn_method_names[];
 
 typedef struct {

@@ -8,9 +8,7 @@
 #include "method/internal.h"
 
 // Calibrating a network that has hardly been trained would take longer than the training.
-enum {
-    LEAST_CALIBRATED_UPDATES = 500
-};
+enum { LEAST_CALIBRATED_UPDATES = 500 };
 
 static grnn_status take_training_graphs(grnn_trainer *trainer, grnn_collection *dataset,
                                         grnn_error *error) {
@@ -88,11 +86,7 @@ void grnn_trainer_free(grnn_trainer *trainer) {
 }
 
 // The first trial touches the memory and is not counted.
-enum {
-    TRIALS = 3,
-    TRIAL_STEPS = 64,
-    TRIAL_ROWS = 1024
-};
+enum { TRIALS = 3, TRIAL_STEPS = 64, TRIAL_ROWS = 1024 };
 
 grnn_status grnn_trainer_estimate(grnn_trainer *trainer, double *seconds_per_update,
                                   grnn_error *error) {

@@ -18,9 +18,7 @@ typedef struct {
     int64_t memory_bytes; // on the CPU the whole process; on a GPU its own allocations there
 } grnn_plan;
 
-enum {
-    GRNN_TIMED_UPDATES = 512
-};
+enum { GRNN_TIMED_UPDATES = 512 };
 
 // All that a job carries from update to update, besides Adam. Random draws need no state: each
 // update's come from its number.

@@ -8,10 +8,7 @@
 #include "metrics/spectrum.h"
 
 // A dense eigenproblem near the exact limit holds 288 MB, so only so many run at once.
-enum {
-    BULKY_NODES = 2000,
-    BULKY_AT_ONCE = 8
-};
+enum { BULKY_NODES = 2000, BULKY_AT_ONCE = 8 };
 
 const char *const grnn_statistic_names[GRNN_STATISTIC_COUNT] = {"degree", "clustering", "orbit",
                                                                 "spectrum"};

@@ -16,9 +16,7 @@ typedef enum {
 
 extern const char *const grnn_statistic_names[GRNN_STATISTIC_COUNT];
 
-enum {
-    GRNN_CLUSTERING_BINS = 100
-};
+enum { GRNN_CLUSTERING_BINS = 100 };
 
 // Without padding, so that equal vectors have equal bytes.
 typedef struct {

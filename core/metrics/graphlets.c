@@ -9,10 +9,7 @@
 #include "base/memory.h"
 #include "metrics/vectorize.h"
 
-enum {
-    CHUNK_NODES = 32,
-    PARALLEL_EDGES = 1 << 15
-};
+enum { CHUNK_NODES = 32, PARALLEL_EDGES = 1 << 15 };
 
 // A star of four million leaves already has more than 2^63 claws.
 typedef __int128 tally;

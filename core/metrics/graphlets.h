@@ -4,9 +4,7 @@
 #include "base/pool.h"
 #include "graph/graph.h"
 
-enum {
-    GRNN_ORBITS = 15
-};
+enum { GRNN_ORBITS = 15 };
 
 // Fills `orbits` with the mean count a node of each orbit, numbered as ORCA does, and `triangles`
 // [nodes] with the triangles at each node. Counts are exact integers until the last division.

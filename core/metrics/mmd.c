@@ -13,12 +13,7 @@ enum {
     BANDWIDTH_POINTS = 512,
 };
 
-enum {
-    GRAPHS,
-    REFERENCE,
-    TRAINING,
-    ROLES
-};
+enum { GRAPHS, REFERENCE, TRAINING, ROLES };
 
 static const struct {
     double sigma;

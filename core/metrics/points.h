@@ -33,9 +33,7 @@ grnn_status grnn_space_span(grnn_space *space, grnn_statistic statistic, grnn_di
                             const grnn_graph_set *sets, int set_count, grnn_error *error);
 void grnn_space_free(grnn_space *space);
 
-enum {
-    GRNN_PANEL = 16
-};
+enum { GRNN_PANEL = 16 };
 
 // Graphs with equal descriptors are one point. Weights past `count` are zero.
 typedef struct {

@@ -8,9 +8,7 @@
 #include "metrics/walk_matrix.h"
 
 // Up to this size the exact solver costs a node no more than the estimate does.
-enum {
-    SMALL_COMPONENT_NODES = 500
-};
+enum { SMALL_COMPONENT_NODES = 500 };
 
 grnn_status grnn_spectrum_histogram(const grnn_graph *graph, grnn_pool *pool,
                                     double counts[GRNN_SPECTRUM_BINS], bool *estimated,

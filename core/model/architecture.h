@@ -4,9 +4,7 @@
 #include "model/learner.h"
 #include "model/model.h"
 
-enum {
-    GRNN_MAX_WINDOW = 1 << 20
-};
+enum { GRNN_MAX_WINDOW = 1 << 20 };
 
 // One graph of a sample.
 typedef struct {

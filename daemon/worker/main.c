@@ -10,9 +10,7 @@
 #include "base/memory.h"
 #include "worker.h"
 
-enum {
-    EXIT_USAGE = 2
-};
+enum { EXIT_USAGE = 2 };
 
 typedef struct {
     bool help, serve;

@@ -31,11 +31,7 @@ typedef struct {
     uint32_t bits[ROWS];
 } trial;
 
-typedef enum {
-    FLOATS,
-    DOUBLE,
-    WORDS
-} result_kind;
+typedef enum { FLOATS, DOUBLE, WORDS } result_kind;
 
 // What one backend made of a trial, on its device.
 typedef struct {

@@ -8,9 +8,7 @@
 #include "base/memory.h"
 #include "worker.h"
 
-enum {
-    LANES = 8
-};
+enum { LANES = 8 };
 
 static void *run_lane(void *process) {
     GRNN_AUTO(worker_lane) lane = {0};

@@ -10,9 +10,7 @@
 #include "worker.h"
 
 // A larger answer is served as a download alone.
-enum {
-    MOST_INLINE_EDGES = 1000000
-};
+enum { MOST_INLINE_EDGES = 1000000 };
 
 json_t *task_describe_model(const grnn_model *model, const char *path) {
     json_t *description = grnn_model_describe(model);

@@ -25,12 +25,7 @@ static const grnn_option holdout_table[] = {
     {0},
 };
 
-enum {
-    GRAPHS,
-    REFERENCE,
-    TRAINING,
-    ROLES
-};
+enum { GRAPHS, REFERENCE, TRAINING, ROLES };
 
 static const char *const role_names[ROLES] = {"graphs", "reference", "training"};
 

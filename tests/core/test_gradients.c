@@ -4,10 +4,7 @@
 
 #define TOLERANCE 1e-4
 
-enum {
-    MOST_ROWS = 128,
-    WORDS = 2
-};
+enum { MOST_ROWS = 128, WORDS = 2 };
 
 // As in tests/reference/record_dense.py.
 static double pattern(int64_t index, int salt) {

@@ -4,9 +4,7 @@
 #include "check.h"
 #include "metrics/graphlets.h"
 
-enum {
-    MOST_NODES = 90
-};
+enum { MOST_NODES = 90 };
 
 static bool linked[MOST_NODES][MOST_NODES];
 
@@ -67,9 +65,7 @@ static void check_against_enumeration(int32_t nodes, double density) {
 }
 
 static void test_threads_change_nothing(void) {
-    enum {
-        NODES = 500
-    };
+    enum { NODES = 500 };
     GRNN_AUTO(grnn_graph) graph = {0};
     draw_graph(&graph, NODES, 0.4, 1);
     grnn_pool *pool = NULL;

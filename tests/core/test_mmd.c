@@ -2,9 +2,7 @@
 #include "check.h"
 #include "metrics/mmd.h"
 
-enum {
-    GRAPHS = 30000
-};
+enum { GRAPHS = 30000 };
 
 static grnn_entry entries[GRAPHS];
 static grnn_description descriptions[GRAPHS];

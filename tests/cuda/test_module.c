@@ -7,9 +7,7 @@
 #include "../core/conformance/conformance.h"
 #include "cuda/module.h"
 
-enum {
-    EXIT_SKIPPED = 77
-};
+enum { EXIT_SKIPPED = 77 };
 
 static const grnn_cuda_module *module;
 
@@ -35,9 +33,7 @@ static void test_conforms_and_repeats(grnn_backend *backend) {
 
 // Uploads of several sizes, with no wait between them, go round the staging memory many times.
 static void test_uploads_do_not_keep_the_hosts_memory(grnn_backend *backend, grnn_backend *other) {
-    enum {
-        COUNT = 3000000
-    };
+    enum { COUNT = 3000000 };
     GRNN_AUTO_FREE int32_t *host = checked_calloc(COUNT, sizeof *host);
     void *device;
     CHECK_OK(backend->table->allocate(backend, COUNT * sizeof *host, &device, &failure));

@@ -7,17 +7,11 @@
 #include "graph/breadth_first.h"
 #include "model/dense/dense.h"
 
-enum {
-    MOST_REDRAWS = 16,
-    DEFAULT_BATCH = 8
-};
+enum { MOST_REDRAWS = 16, DEFAULT_BATCH = 8 };
 
 // Without a budget a job gets this many multiply-adds, some minutes of two cores, within bounds.
 #define DEFAULT_WORK 6e12
-enum {
-    LEAST_DEFAULT_UPDATES = 100,
-    MOST_DEFAULT_UPDATES = 3000
-};
+enum { LEAST_DEFAULT_UPDATES = 100, MOST_DEFAULT_UPDATES = 3000 };
 
 typedef struct {
     grnn_feed base;

@@ -4,13 +4,7 @@
 #include "base/memory.h"
 #include "model/dense/dense.h"
 
-enum {
-    EMBEDDING = 64,
-    NODE_LAYERS = 4,
-    NODE_WIDTH = 128,
-    HEAD = 64,
-    BIT_EMBEDDING = 8
-};
+enum { EMBEDDING = 64, NODE_LAYERS = 4, NODE_WIDTH = 128, HEAD = 64, BIT_EMBEDDING = 8 };
 
 static void lay_out(grnn_model *model) {
     grnn_dense *dense = model->details;

@@ -5,11 +5,7 @@
 #include "model/dense/dense.h"
 
 // A call to the backend returns at most this many bytes of rows, for at most this many graphs.
-enum {
-    MOST_BYTES = 32 << 20,
-    MOST_GRAPHS = 2048,
-    LEAST_ROWS = 16
-};
+enum { MOST_BYTES = 32 << 20, MOST_GRAPHS = 2048, LEAST_ROWS = 16 };
 
 typedef struct {
     const grnn_sampling *sampling;

@@ -7,10 +7,7 @@
 #include "base/memory.h"
 #include "model/sparse/sparse.h"
 
-enum {
-    ROUNDS = 6,
-    MOST_GRAPHS = 4096
-};
+enum { ROUNDS = 6, MOST_GRAPHS = 4096 };
 
 // Of nodes and edges: in a round, and in one graph.
 #define ROUND_SIZE 1.5e5

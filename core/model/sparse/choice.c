@@ -6,9 +6,7 @@
 #include "model/sparse/search.h"
 
 // The rest of the singles are kept for nodes that share no neighbour.
-enum {
-    MOST_NEAR_SINGLES = 12
-};
+enum { MOST_NEAR_SINGLES = 12 };
 
 // A row before it is rounded to bytes. Sizes are grnn_size_of a count, and a pool has means.
 typedef union {

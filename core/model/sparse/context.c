@@ -8,9 +8,7 @@
 // The nodes that a degree counts as having left when the goal has none: the goal only steers.
 #define SPARE_NODES 0.2
 
-enum {
-    NEXT_DEGREES = 6
-};
+enum { NEXT_DEGREES = 6 };
 
 // Sizes are grnn_size_of a count or a ratio.
 typedef union {
@@ -47,9 +45,7 @@ static float size_of(double amount) {
 }
 
 static void describe_neighbors(context *c, const grnn_walk *walk) {
-    enum {
-        MOST_READ = 16
-    };
+    enum { MOST_READ = 16 };
     int32_t count = GRNN_MIN(walk->fresh_count, MOST_READ), fewest = INT32_MAX;
     int32_t closed = 0, closed_with_gaps = 0, with_one_stub = 0, borders = 0;
     for (int32_t i = 1; i <= count; i++) {

@@ -12,9 +12,7 @@ static int compare_counts(const void *a, const void *b) {
 // A size may stray about as far as the training sizes around it lie apart, and by 5% at most. So a
 // sample does not tell a training graph's size, unless that size is common.
 static grnn_status find_size_spreads(const grnn_model *model, grnn_error *error) {
-    enum {
-        NEIGHBORS = 2
-    };
+    enum { NEIGHBORS = 2 };
     grnn_sparse *sparse = model->details;
     int64_t count = model->profile_count;
     GRNN_AUTO_FREE int64_t *ranked = NULL; // the size, then the index

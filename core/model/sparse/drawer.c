@@ -6,9 +6,7 @@
 
 #include "base/memory.h"
 
-enum {
-    MOST_TRIES = 64
-};
+enum { MOST_TRIES = 64 };
 
 static void prepare_choice(grnn_drawer *drawer) {
     grnn_choice_make(&drawer->choice, &drawer->walk, grnn_sparse_sees_profile(drawer->sparse));

@@ -24,9 +24,7 @@ static double add_slack(double total, grnn_random *random) {
 }
 
 static grnn_style blur_style(grnn_style style, int32_t nodes, grnn_random *random) {
-    enum {
-        SHARES = GRNN_COUNT(style.by_clustering) + GRNN_COUNT(style.by_triangles)
-    };
+    enum { SHARES = GRNN_COUNT(style.by_clustering) + GRNN_COUNT(style.by_triangles) };
     for (int i = 0; i < GRNN_STYLE_FEATURES; i++) {
         double variance = i < SHARES ? fmax(0, style.all[i] * (1 - style.all[i])) : 1;
         style.all[i] += (float)(draw_noise(random) * sqrt((variance + 0.01) / nodes));

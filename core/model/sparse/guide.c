@@ -4,9 +4,7 @@
 
 #include "base/memory.h"
 
-enum {
-    MOST_COMPARED = 32
-};
+enum { MOST_COMPARED = 32 };
 
 grnn_status grnn_guide_create(grnn_guide *guide, const grnn_graph *graph, uint64_t key,
                               grnn_error *error) {

@@ -16,10 +16,7 @@ enum {
 // Without a budget: this many passes over the nodes, within bounds on updates and on multiply-adds.
 #define DEFAULT_PASSES 200.0
 #define DEFAULT_WORK 1.2e12
-enum {
-    LEAST_DEFAULT_UPDATES = 1500,
-    MOST_DEFAULT_UPDATES = 24000
-};
+enum { LEAST_DEFAULT_UPDATES = 1500, MOST_DEFAULT_UPDATES = 24000 };
 
 // The walks' own cost, as a share of the networks'.
 #define WALK_SHARE 0.3

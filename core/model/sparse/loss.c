@@ -6,10 +6,7 @@
 #include "base/memory.h"
 
 // Rows far outnumber everything else, so they go forward and backward this many at a time.
-enum {
-    MOST_ROWS_AT_ONCE = 8192,
-    CONTEXT = GRNN_CONTEXT_FEATURES
-};
+enum { MOST_ROWS_AT_ONCE = 8192, CONTEXT = GRNN_CONTEXT_FEATURES };
 
 static grnn_status create_answers(grnn_answers *answers, int64_t choices, int64_t rows,
                                   grnn_error *error) {

@@ -4,11 +4,7 @@
 #include "base/memory.h"
 #include "model/sparse/sparse.h"
 
-enum {
-    MEMORY = 48,
-    TRUNK = 96,
-    HIDDEN = 64
-};
+enum { MEMORY = 48, TRUNK = 96, HIDDEN = 64 };
 
 void grnn_sparse_lay_out(grnn_sparse *sparse, grnn_layout *layout) {
     sparse->gru = grnn_layout_add_gru(layout, "gru", 1, GRNN_CONTEXT_FEATURES, MEMORY);

@@ -8,9 +8,7 @@
 #include "model/sparse/round.h"
 
 // One arrival in this many is watched, to learn what an update will cost.
-enum {
-    WATCH_EVERY = 16
-};
+enum { WATCH_EVERY = 16 };
 
 typedef struct {
     grnn_component component;

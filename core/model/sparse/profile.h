@@ -4,10 +4,7 @@
 #include <stdint.h>
 
 // Counts below 16 have a bin each, and each doubling from there has four.
-enum {
-    GRNN_EXACT_BINS = 16,
-    GRNN_MOST_BINS = 128
-};
+enum { GRNN_EXACT_BINS = 16, GRNN_MOST_BINS = 128 };
 
 static inline int32_t grnn_bin_of(int64_t count) {
     if (count < GRNN_EXACT_BINS)
@@ -24,9 +21,7 @@ typedef struct {
     int32_t bin, nodes;
 } grnn_degree_run;
 
-enum {
-    GRNN_STYLE_FEATURES = 16
-};
+enum { GRNN_STYLE_FEATURES = 16 };
 
 typedef union {
     struct {

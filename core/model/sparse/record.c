@@ -7,9 +7,7 @@
 #include "model/sparse/round.h"
 
 // A tenth of each run of this many arrivals is held out, or of a shorter walk.
-enum {
-    HELD_OUT_PERIOD = 80
-};
+enum { HELD_OUT_PERIOD = 80 };
 
 typedef struct {
     grnn_round *round;

@@ -10,11 +10,7 @@
 // has several walks. It starts no walk past the second figure, even if it is not yet full.
 #define ROUND_VISITS 1e6
 #define MOST_VISITS 4e6
-enum {
-    FEWEST_WALKS = 8,
-    STRAND_ARRIVALS = 256,
-    WHOLE_WALK_ARRIVALS = 1024
-};
+enum { FEWEST_WALKS = 8, STRAND_ARRIVALS = 256, WHOLE_WALK_ARRIVALS = 1024 };
 
 static void clear_recordings(grnn_round *round) {
     for (grnn_recording *each = round->recordings; round->recording_count > 0;

@@ -9,12 +9,7 @@
 
 // Walks at once. A CPU wants a batch that stays in its first cache. A GPU wants one that pays for
 // the round trip, within the memory that training leaves to a request: some 45 KB a walk.
-enum {
-    CPU_TEAM = 12,
-    CPU_PARTS_A_TEAM = 64,
-    GPU_TEAM = 256,
-    MOST_GPU_TEAMS = 16
-};
+enum { CPU_TEAM = 12, CPU_PARTS_A_TEAM = 64, GPU_TEAM = 256, MOST_GPU_TEAMS = 16 };
 
 typedef struct {
     const grnn_sampling *sampling;
@@ -114,9 +109,7 @@ static void finish_part(const team *t, grnn_part *part, const grnn_walk *walk) {
 }
 
 static void stage_choices(team *t) {
-    enum {
-        CONTEXT = GRNN_CONTEXT_FEATURES
-    };
+    enum { CONTEXT = GRNN_CONTEXT_FEATURES };
     grnn_sparse_batch *batch = &t->batch;
     batch->steps = batch->choices = batch->scored = 0;
     for (int32_t i = 0; i < t->size; i++) {

@@ -3,11 +3,7 @@
 #include "base/memory.h"
 
 // The search follows each node's newest links, so that no hub takes the whole budget.
-enum {
-    MOST_STARTS = 16,
-    MOST_BRANCHES = 24,
-    MOST_DISTANCE = 6
-};
+enum { MOST_STARTS = 16, MOST_BRANCHES = 24, MOST_DISTANCE = 6 };
 
 static grnn_found *visit(grnn_search *search, grnn_walk *walk, int32_t node, int32_t distance) {
     grnn_walk_node *entry = &walk->nodes[node];

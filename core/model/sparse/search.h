@@ -3,9 +3,7 @@
 
 #include "model/sparse/walk.h"
 
-enum {
-    GRNN_SEARCH_EDGES = 160
-};
+enum { GRNN_SEARCH_EDGES = 160 };
 
 typedef struct {
     int32_t node, distance;

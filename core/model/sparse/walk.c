@@ -5,9 +5,7 @@
 #include "base/memory.h"
 
 // A link looks through this many of the linked node's newest links, whatever its degree.
-enum {
-    MOST_SPREAD = 64
-};
+enum { MOST_SPREAD = 64 };
 
 grnn_status grnn_walk_start(grnn_walk *walk, const grnn_goal *goal, bool is_oldest_first,
                             grnn_error *error) {

@@ -9,11 +9,7 @@ static grnn_layer lay_out(grnn_layout *layout, int32_t inputs, int32_t outputs) 
     return grnn_layout_add(layout, "layer", inputs, outputs);
 }
 
-typedef enum {
-    FROM_TENSOR,
-    FROM_CONSTANT,
-    FROM_BITS
-} input_kind;
+typedef enum { FROM_TENSOR, FROM_CONSTANT, FROM_BITS } input_kind;
 
 static void check_one_linear(rig *r, int64_t rows, int32_t inputs, int32_t outputs, bool relu,
                              input_kind kind) {
@@ -140,9 +136,7 @@ void check_recurrence(rig *r) {
 }
 
 void check_adam(rig *r) {
-    enum {
-        COUNT = 40003
-    };
+    enum { COUNT = 40003 };
     RIG_CASE(r, "adam");
     rig_array weights = rig_floats(r, "weights", COUNT, 0.01),
               means = rig_floats(r, "means", COUNT, 1);

@@ -2,11 +2,7 @@
 #include "reference.h"
 #include "rig.h"
 
-enum {
-    LAYERS = GRNN_DECODER_LAYERS,
-    WIDTH = GRNN_DECODER_WIDTH,
-    GATES = 3 * WIDTH
-};
+enum { LAYERS = GRNN_DECODER_LAYERS, WIDTH = GRNN_DECODER_WIDTH, GATES = 3 * WIDTH };
 
 typedef struct {
     grnn_bit_targets device;

@@ -2,10 +2,7 @@
 
 #include "conformance.h"
 
-enum {
-    GUARD = 2 * GRNN_ALIGNMENT,
-    POISON = 0xff
-}; // as a float the poison is a NaN
+enum { GUARD = 2 * GRNN_ALIGNMENT, POISON = 0xff }; // as a float the poison is a NaN
 
 // Of the largest value in an array.
 #define TOLERANCE 2e-5

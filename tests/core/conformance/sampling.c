@@ -2,11 +2,7 @@
 #include "reference.h"
 #include "rig.h"
 
-enum {
-    WIDEST = GRNN_GRU_MAX_WIDTH,
-    MOST_BITS = 100,
-    ROWS_A_CALL = 11
-};
+enum { WIDEST = GRNN_GRU_MAX_WIDTH, MOST_BITS = 100, ROWS_A_CALL = 11 };
 
 typedef struct {
     const grnn_row_network *network;

@@ -5,7 +5,8 @@
 static int32_t *draw_starts(rig *r, int32_t count, int32_t shortest, int32_t longest) {
     int32_t *starts = checked_calloc(count + 1, sizeof *starts);
     for (int32_t i = 0; i < count; i++)
-        starts[i + 1] = starts[i] + shortest + (int32_t)grnn_random_below(&r->random, longest - shortest + 1);
+        starts[i + 1] =
+            starts[i] + shortest + (int32_t)grnn_random_below(&r->random, longest - shortest + 1);
     return starts;
 }
 
@@ -13,11 +14,17 @@ static void check_spread(rig *r, int32_t segments, int32_t columns, int32_t shor
     RIG_CASE(r, "spread of %d x %d", segments, columns);
     GRNN_AUTO_FREE int32_t *starts = draw_starts(r, segments, shortest, 5);
     int64_t count = starts[segments] * columns;
-    rig_array values = rig_floats(r, "values", count, 1), gradient = rig_floats(r, "gradient", count, 1);
+    rig_array values = rig_floats(r, "values", count, 1),
+              gradient = rig_floats(r, "gradient", count, 1);
     rig_array source = rig_floats(r, "source", segments * columns, 1);
     rig_array source_gradient = rig_floats(r, "source_gradient", segments * columns, 1);
-    grnn_spread_op op = {segments, columns, rig_bytes(r, "starts", starts, (segments + 1) * 4),
-                         values.device, source.device, gradient.device, source_gradient.device};
+    grnn_spread_op op = {segments,
+                         columns,
+                         rig_bytes(r, "starts", starts, (segments + 1) * 4),
+                         values.device,
+                         source.device,
+                         gradient.device,
+                         source_gradient.device};
     r->backend->table->spread(r->backend, &op);
     r->backend->table->spread_backward(r->backend, &op);
     for (int64_t segment = 0; segment < segments; segment++)
@@ -30,7 +37,8 @@ static void check_spread(rig *r, int32_t segments, int32_t columns, int32_t shor
     rig_finish(r);
 }
 
-static void check_softmax(rig *r, int32_t count, int32_t longest, double spread, bool has_gradient) {
+static void check_softmax(rig *r, int32_t count, int32_t longest, double spread,
+                          bool has_gradient) {
     RIG_CASE(r, "softmax over %d choices of up to %d", count, longest);
     GRNN_AUTO_FREE int32_t *starts = draw_starts(r, count, 1, longest);
     GRNN_AUTO_FREE int32_t *chosen = checked_calloc(count, sizeof *chosen);
@@ -38,18 +46,25 @@ static void check_softmax(rig *r, int32_t count, int32_t longest, double spread,
     GRNN_AUTO_FREE float *offsets = checked_calloc(starts[count], sizeof *offsets);
     for (int32_t i = 0; i < count; i++) { // every third choice is unused, and holds rubbish
         weights[i] = i % 3 == 2 ? 0 : (float)(1 + i % 5) / 2;
-        chosen[i] = i % 3 == 2 ? INT32_MAX / 2 : (int32_t)grnn_random_below(&r->random, starts[i + 1] - starts[i]);
+        chosen[i] = i % 3 == 2 ? INT32_MAX / 2
+                               : (int32_t)grnn_random_below(&r->random, starts[i + 1] - starts[i]);
         for (int32_t at = starts[i]; at < starts[i + 1]; at++)
-            offsets[at] = i % 3 == 2 ? NAN : at % 4 == 1 && at != starts[i] + chosen[i] ? -1e9f : (float)(at % 7) / 3;
+            offsets[at] = i % 3 == 2                                   ? NAN
+                          : at % 4 == 1 && at != starts[i] + chosen[i] ? -1e9f
+                                                                       : (float)(at % 7) / 3;
     }
     rig_array scores = rig_floats(r, "scores", starts[count], spread);
     rig_array gradient = rig_floats(r, "scores_gradient", starts[count], 1);
     double loss = 0.5;
     grnn_softmax_loss_op op = {{count, rig_bytes(r, "starts", starts, (count + 1) * 4),
                                 rig_bytes(r, "offsets", offsets, starts[count] * 4),
-                                rig_bytes(r, "chosen", chosen, count * 4), rig_bytes(r, "weights", weights, count * 4), 0.25f},
-                               scores.device, has_gradient ? gradient.device : NULL, .loss = rig_bytes(r, "loss", &loss, sizeof loss)};
-    op.workspace = rig_bytes(r, "workspace", NULL, r->backend->table->softmax_loss_workspace(r->backend, &op));
+                                rig_bytes(r, "chosen", chosen, count * 4),
+                                rig_bytes(r, "weights", weights, count * 4), 0.25f},
+                               scores.device,
+                               has_gradient ? gradient.device : NULL,
+                               .loss = rig_bytes(r, "loss", &loss, sizeof loss)};
+    op.workspace =
+        rig_bytes(r, "workspace", NULL, r->backend->table->softmax_loss_workspace(r->backend, &op));
     r->backend->table->softmax_loss(r->backend, &op);
 
     for (int32_t i = 0; i < count; i += 1 + (i % 3 == 1)) {

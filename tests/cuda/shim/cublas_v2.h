@@ -8,13 +8,8 @@ enum cublasStatus_t {
     CUBLAS_STATUS_ALLOC_FAILED,
     CUBLAS_STATUS_EXECUTION_FAILED
 };
-enum cublasOperation_t {
-    CUBLAS_OP_N,
-    CUBLAS_OP_T
-};
-enum cublasMath_t {
-    CUBLAS_DEFAULT_MATH
-};
+enum cublasOperation_t { CUBLAS_OP_N, CUBLAS_OP_T };
+enum cublasMath_t { CUBLAS_DEFAULT_MATH };
 
 using cublasHandle_t = struct shim_blas *;
 

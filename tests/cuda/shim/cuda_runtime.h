@@ -65,23 +65,15 @@ enum cudaError_t {
     cudaErrorIllegalAddress,
     cudaErrorNotReady
 };
-enum cudaMemcpyKind {
-    cudaMemcpyHostToDevice,
-    cudaMemcpyDeviceToHost,
-    cudaMemcpyDeviceToDevice
-};
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 enum cudaMemPoolAttr {
     cudaMemPoolReuseAllowInternalDependencies,
     cudaMemPoolAttrReleaseThreshold,
     cudaMemPoolAttrReservedMemCurrent,
     cudaMemPoolAttrUsedMemCurrent
 };
-enum cudaDeviceAttr {
-    cudaDevAttrMemoryPoolsSupported
-};
-enum cudaFuncAttribute {
-    cudaFuncAttributeMaxDynamicSharedMemorySize
-};
+enum cudaDeviceAttr { cudaDevAttrMemoryPoolsSupported };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 constexpr unsigned cudaStreamNonBlocking = 1, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2;
 
 using cudaStream_t = struct shim_stream *;
