@@ -69,7 +69,7 @@ typedef struct {
     // Optional: the mean loss on data that no batch holds, or NaN if there is too little data for
     // that. The tape has no gradients.
     grnn_status (*validate)(grnn_feed *feed, grnn_tape *tape, double *loss, grnn_error *error);
-    // Optional: adjusts a model to its trained `weights`, on the device, in a second or two.
+    // Optional: adjusts a model to its trained `weights`, on the device, in a few seconds.
     grnn_status (*calibrate)(grnn_model *model, const grnn_feed_request *request,
                              const float *weights, grnn_error *error);
 } grnn_learner;

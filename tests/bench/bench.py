@@ -47,6 +47,7 @@ def main() -> int:
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--only", help="a comma-separated list of the datasets to run")
+    parser.add_argument("--sets", type=int, help="how many samples a score is the mean of")
     arguments = parser.parse_args()
     if unknown := set(arguments.tables) - set(TABLES):
         parser.error(f"no such table: {', '.join(unknown)}")
@@ -57,6 +58,7 @@ def main() -> int:
         with Daemon(folder, device=arguments.device) as daemon:
             only = arguments.only.split(",") if arguments.only else None
             rig = Rig(daemon, folder, arguments.data, arguments.device, arguments.python, only)
+            rig.sets = arguments.sets
             print(f"On {daemon.get('/v1/system')['device_name']}")
             for table in arguments.tables or TABLES:
                 print(f"\n### {table}\n")

@@ -89,7 +89,8 @@ class Trial:
 
     def scores(self, count: int, sets: int, kernel: str) -> tuple[list[float], list[str]]:
         """The mean of each statistic, and the samples' ids."""
-        answers = [self.sample(count, seed, kernel) for seed in range(1, sets + 1)]
+        seeds = range(1, (self.rig.sets or sets) + 1)
+        answers = [self.sample(count, seed, kernel) for seed in seeds]
         means = [statistics.mean(each["mmd"][name] for each in answers) for name in STATISTICS]
         return means, [each["id"] for each in answers]
 

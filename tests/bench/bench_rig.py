@@ -57,6 +57,7 @@ class Rig:
     device: str
     python: str
     only: list[str] | None
+    sets: int | None = None
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.only or name in self.only]

@@ -52,7 +52,7 @@ static void add_row(grnn_choice *choice, const row *values, int32_t member, int6
 
 static void describe_sharing(row *values, const grnn_walk *walk, float shared, float closeness) {
     values->shared = 2 * grnn_size_of(shared);
-    values->shares_none = shared == 0;
+    values->shares_none = (float)(shared == 0);
     values->share_of_arrival = shared / (float)walk->fresh_count;
     values->closeness = grnn_size_of(16 * closeness);
 }
@@ -63,16 +63,16 @@ static void describe_node(row *values, const grnn_walk *walk, int32_t node) {
     values->stubs = size_of(entry->stubs);
     values->degree = size_of(degree);
     values->idle = size_of(walk->arrival - 1 - entry->last_use) / 2;
-    values->has_one_stub = entry->stubs == 1;
-    values->has_two_stubs = entry->stubs == 2;
+    values->has_one_stub = (float)(entry->stubs == 1);
+    values->has_two_stubs = (float)(entry->stubs == 2);
     values->links = size_of(entry->links);
     values->openness = (float)entry->stubs / (float)degree;
     values->urgency = fminf(2, (float)entry->stubs / (float)(grnn_walk_nodes_left(walk) + 1));
     values->age = size_of(walk->arrival - 1 - node) / 2;
-    values->was_last = node == walk->arrival - 1;
+    values->was_last = (float)(node == walk->arrival - 1);
     values->deeper = size_of(GRNN_MAX(rise, 0));
     values->shallower = size_of(GRNN_MAX(-rise, 0));
-    values->is_as_deep = rise == 0;
+    values->is_as_deep = (float)(rise == 0);
     values->triangles = size_of(entry->triangles);
     values->clustering = (float)(2 * (double)entry->triangles * grnn_clustering_step(degree));
     values->clustering_so_far =
@@ -83,9 +83,9 @@ static void describe_node(row *values, const grnn_walk *walk, int32_t node) {
 static void describe_near(row *values, const grnn_walk *walk, const grnn_near *near) {
     float each = 1 / (float)near->shared;
     values->share_of_own = (float)near->shared / (float)walk->nodes[near->node].links;
-    values->touches_last = near->last_via == walk->fresh_count - 1;
+    values->touches_last = (float)(near->last_via == walk->fresh_count - 1);
     values->shares_anchor = near->shares_anchor;
-    values->shares_two = near->shared > 1;
+    values->shares_two = (float)(near->shared > 1);
     values->via_size = near->via_size * each;
     values->via_clustering = 2 * near->via_clustering * each;
     values->via_closed = 2 * size_of(near->via_closed);
@@ -106,7 +106,8 @@ static void describe_found(row *values, const grnn_found *found) {
 // `near` and `found` may be NULL.
 static void add_single(grnn_choice *choice, const grnn_walk *walk, int32_t node,
                        const grnn_near *near, const grnn_found *found) {
-    row values = {.is_single = 1, .rank = size_of(choice->singles), .is_first = !choice->singles};
+    row values = {
+        .is_single = 1, .rank = size_of(choice->singles), .is_first = (float)!choice->singles};
     describe_node(&values, walk, node);
     describe_sharing(&values, walk, near ? (float)near->shared : 0, near ? near->closeness : 0);
     if (near)
@@ -122,8 +123,8 @@ static void add_pool(grnn_choice *choice, const grnn_walk *walk, int32_t number,
     const grnn_open_sums *sums = &members->sums;
     double each = 1 / (double)sums->stubs;
     double idle = walk->arrival - 1 - (double)sums->by_last_use * each;
-    row values = {.is_near_pool = number < GRNN_NEAR_POOLS,
-                  .is_far_pool = number >= GRNN_NEAR_POOLS,
+    row values = {.is_near_pool = (float)(number < GRNN_NEAR_POOLS),
+                  .is_far_pool = (float)(number >= GRNN_NEAR_POOLS),
                   .pool_nodes = size_of(sums->nodes) / 2,
                   .stubs = grnn_size_of((float)((double)sums->by_stubs * each)),
                   .degree = grnn_size_of((float)((double)sums->by_degree * each)),

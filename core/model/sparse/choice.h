@@ -42,10 +42,10 @@ void grnn_choice_make(grnn_choice *choice, grnn_walk *walk, bool sees_profile);
 int32_t grnn_choice_row_of(const grnn_choice *choice, const grnn_walk *walk, int32_t node);
 
 // context.c
-void grnn_describe_context(float context[GRNN_CONTEXT_FEATURES], const grnn_walk *walk,
+void grnn_describe_context(float features[GRNN_CONTEXT_FEATURES], const grnn_walk *walk,
                            bool sees_profile);
 // Turns an arrival's last context into the GRU's next input.
-void grnn_summarize_arrival(float context[GRNN_CONTEXT_FEATURES], int32_t stubs);
+void grnn_summarize_arrival(float features[GRNN_CONTEXT_FEATURES], int32_t stubs);
 // What is added to the score of each of the first `bins` bins of the stub count: the log of the
 // nodes that the goal still has at the degrees that it would give.
 void grnn_announcement_offsets(float *offsets, int32_t bins, const grnn_walk *walk,

@@ -72,7 +72,7 @@ static void describe_neighbors(context *c, const grnn_walk *walk) {
     const grnn_walk_node *anchor = &walk->nodes[walk->anchor];
     c->anchor_degree = size_of(grnn_walk_degree(anchor));
     c->anchor_stubs = size_of(anchor->stubs);
-    c->anchor_is_closed = anchor->stubs == 0;
+    c->anchor_is_closed = (float)(anchor->stubs == 0);
     c->anchor_triangles = size_of((double)anchor->triangles);
     c->anchor_gaps = 2 * size_of((double)grnn_count_gaps(anchor->links, anchor->triangles));
     c->anchor_run = size_of(walk->anchor_run);
@@ -81,7 +81,7 @@ static void describe_neighbors(context *c, const grnn_walk *walk) {
 
 static void describe_arrival(context *c, const grnn_walk *walk) {
     int32_t links = walk->fresh_count;
-    c->is_root = links == 0;
+    c->is_root = (float)(links == 0);
     c->links = size_of(links);
     if (links > 0 && links <= GRNN_COUNT(c->has_links))
         c->has_links[links - 1] = 1;

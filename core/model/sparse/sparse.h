@@ -51,9 +51,8 @@ static inline bool grnn_sparse_is_oldest_first(const grnn_sparse *sparse) {
 // profile.c
 grnn_status grnn_sparse_measure(grnn_sparse *sparse, const grnn_fit_request *request,
                                 grnn_error *error);
-// goal.c: a component's goal at any size, blurred with draws from `key`.
-grnn_goal grnn_sparse_goal(const grnn_sparse *sparse, int64_t component, int32_t nodes,
-                           uint64_t key);
+// goal.c: the goal of component `index` at any size, blurred with draws from `key`.
+grnn_goal grnn_sparse_goal(const grnn_sparse *sparse, int64_t index, int32_t nodes, uint64_t key);
 
 // network.c. A batch on the host: sequences of arrivals, each with its choices and their rows.
 typedef struct {
