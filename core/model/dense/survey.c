@@ -7,6 +7,9 @@
 #define MOST_ORDERS 4000.0
 #define MOST_VISITS 2e7
 
+// An order's room starts here and grows, so that memory follows the reach and not the nodes.
+enum { FIRST_GUESS = 32 };
+
 typedef struct {
     const grnn_fit_request *request;
     int64_t orders;   // of each graph
@@ -18,11 +21,16 @@ static grnn_status survey_graph(void *context, int64_t index, grnn_error *error)
     survey *job = context;
     const grnn_graph *graph = &job->request->graphs->graphs[index];
     GRNN_AUTO(grnn_order) order = {0};
-    GRNN_TRY(grnn_order_create(&order, graph->nodes, graph->nodes, error));
+    GRNN_TRY(grnn_order_create(&order, graph->nodes, FIRST_GUESS, error));
     grnn_random random = grnn_random_stream(job->request->seed, GRNN_STREAM_WINDOW, index);
     for (int64_t i = 0; i < job->orders; i++) {
         job->keys[index] = grnn_random_next(&random);
-        int32_t reach = grnn_order_measure(&order, graph, job->keys[index]);
+        int32_t reach;
+        while ((reach = grnn_order_measure(&order, graph, job->keys[index])) > order.most_reach) {
+            grnn_order_free(&order);
+            GRNN_TRY(grnn_order_create(&order, graph->nodes,
+                                       (int32_t)GRNN_MIN(4LL * reach, graph->nodes), error));
+        }
         job->reaches[index] = GRNN_MAX(job->reaches[index], reach);
     }
     return GRNN_OK;
