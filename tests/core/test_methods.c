@@ -81,10 +81,10 @@ static void test_fields_must_apply(const machine *m) {
 static void test_holdouts(void) {
     const struct {
         int32_t graphs;
-        double share;
+        float share;
         int32_t held_out;
-    } cases[] = {{100, 0.2, 20}, {100, 0.99, 98}, {100, 0, 0},
-                 {7, 0.2, 0},    {3, 0.9, 0},     {1, 0.5, 0}};
+    } cases[] = {{100, 0.2f, 20}, {100, 0.99f, 98}, {100, 0, 0},
+                 {7, 0.2f, 0},    {3, 0.9f, 0},     {1, 0.5f, 0}};
     for (int i = 0; i < GRNN_COUNT(cases); i++) {
         GRNN_AUTO(grnn_holdout) holdout = {0};
         CHECK_OK(grnn_holdout_split(&holdout, cases[i].graphs, cases[i].share, 1, &failure));

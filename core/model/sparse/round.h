@@ -89,5 +89,5 @@ void grnn_round_free(grnn_round *round);
 // How often a round should be dealt, for its walks to cost less than its updates.
 int64_t grnn_round_deals(const grnn_round *round);
 
-// record.c: walks one recording's graph, and records its strands.
-grnn_status grnn_record_walks(void *round, int64_t recording, grnn_error *error);
+// record.c: a loop body over a round's recordings, which walks one's graph and records its strands.
+grnn_status grnn_record_walks(void *context, int64_t index, grnn_error *error);
