@@ -46,6 +46,19 @@ static void name_previous(char previous[PATH_MAX], const char *path) {
     snprintf(previous, PATH_MAX, "%s.previous", path);
 }
 
+// A piece at a time, so that saving adds nothing to a job's peak.
+static grnn_status write_buffer(grnn_record_writer *writer, grnn_backend *backend, buffer from,
+                                grnn_error *error) {
+    float piece[16384];
+    for (int64_t done = 0; done < from.floats; done += GRNN_COUNT(piece)) {
+        int64_t count = GRNN_MIN(from.floats - done, GRNN_COUNT(piece));
+        GRNN_TRY(backend->table->download(backend, piece, from.device + done,
+                                          count * (int64_t)sizeof(float), error));
+        grnn_record_write(writer, piece, count, sizeof(float));
+    }
+    return GRNN_OK;
+}
+
 grnn_status grnn_checkpoint_save(grnn_trainer *trainer, const char *path, grnn_error *error) {
     GRNN_AUTO(grnn_record_writer) writer = {0};
     GRNN_TRY(grnn_record_create(&writer, &checkpoint_file, path, error));
@@ -53,14 +66,9 @@ grnn_status grnn_checkpoint_save(grnn_trainer *trainer, const char *path, grnn_e
     grnn_record_write(&writer, &job, 1, sizeof job);
     grnn_record_write(&writer, &trainer->history, 1, sizeof trainer->history);
     buffer buffers[BUFFERS];
-    GRNN_AUTO_FREE float *staging = NULL;
-    GRNN_ALLOCATE(staging, list_buffers(trainer, buffers), error);
-    grnn_backend *backend = trainer->arena.backend;
-    for (int i = 0; i < BUFFERS && buffers[i].floats; i++) {
-        GRNN_TRY(backend->table->download(backend, staging, buffers[i].device,
-                                          buffers[i].floats * (int64_t)sizeof(float), error));
-        grnn_record_write(&writer, staging, buffers[i].floats, sizeof(float));
-    }
+    list_buffers(trainer, buffers);
+    for (int i = 0; i < BUFFERS; i++)
+        GRNN_TRY(write_buffer(&writer, trainer->arena.backend, buffers[i], error));
     char previous[PATH_MAX];
     name_previous(previous, path);
     if (rename(path, previous) != 0 && errno != ENOENT)
