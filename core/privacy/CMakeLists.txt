@@ -1,0 +1,3 @@
+add_library(grnn_privacy STATIC
+  noise.c)
+target_link_libraries(grnn_privacy PUBLIC grnn_graph)
