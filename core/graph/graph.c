@@ -5,18 +5,18 @@
 
 #include "base/memory.h"
 
-bool grnn_graph_has_edge(const grnn_graph *graph, int32_t u, int32_t v) {
+int64_t grnn_graph_find_edge(const grnn_graph *graph, int32_t u, int32_t v) {
     int64_t low = graph->offsets[u], high = graph->offsets[u + 1];
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
         if (graph->neighbors[middle] == v)
-            return true;
+            return middle;
         if (graph->neighbors[middle] < v)
             low = middle + 1;
         else
             high = middle;
     }
-    return false;
+    return -1;
 }
 
 grnn_status grnn_edges_add(grnn_edges *edges, int32_t u, int32_t v, grnn_error *error) {
@@ -86,7 +86,57 @@ grnn_status grnn_graph_build_shuffled(grnn_graph *graph, int32_t nodes, grnn_edg
     return grnn_graph_build(graph, nodes, edges->items, edges->count, error);
 }
 
+typedef struct __attribute__((packed)) {
+    int32_t head;
+    uint16_t label;
+} listed_arc;
+
+// Sorts the arcs by their tails, keeping their order. `ends` is [nodes + 1] and zeroed, and comes
+// back with where each node's arcs end.
+static grnn_status group_arcs(listed_arc **arcs, int64_t *ends, int32_t nodes,
+                              const grnn_edge *edges, const uint16_t *labels, int64_t count,
+                              bool is_directed, grnn_error *error) {
+    for (int64_t i = 0; i < count; i++) {
+        ends[edges[i].u + 1]++;
+        ends[edges[i].v + 1] += !is_directed;
+    }
+    for (int32_t node = 0; node < nodes; node++)
+        ends[node + 1] += ends[node];
+    GRNN_ALLOCATE(*arcs, ends[nodes], error);
+    for (int64_t i = 0; i < count; i++) {
+        uint16_t label = labels ? labels[i] : 0;
+        (*arcs)[ends[edges[i].u]++] = (listed_arc){edges[i].v, label};
+        if (!is_directed)
+            (*arcs)[ends[edges[i].v]++] = (listed_arc){edges[i].u, label};
+    }
+    return GRNN_OK;
+}
+
+grnn_status grnn_graph_build_labelled(grnn_graph *graph, int32_t nodes, const grnn_edge *edges,
+                                      const uint16_t *labels, int64_t count, bool is_directed,
+                                      grnn_error *error) {
+    GRNN_TRY(grnn_graph_build(graph, nodes, edges, count, error));
+    GRNN_AUTO_FREE int64_t *ends = NULL;
+    GRNN_AUTO_FREE listed_arc *listed = NULL;
+    GRNN_AUTO_FREE uint16_t *label_to = NULL; // of the arcs from the node at hand
+    GRNN_ALLOCATE(ends, (int64_t)nodes + 1, error);
+    GRNN_ALLOCATE(label_to, nodes, error);
+    GRNN_ALLOCATE(graph->arcs, 2 * graph->edges, error);
+    GRNN_TRY(group_arcs(&listed, ends, nodes, edges, labels, count, is_directed, error));
+    for (int32_t node = 0; node < nodes; node++) {
+        for (int64_t i = graph->offsets[node]; i < graph->offsets[node + 1]; i++)
+            label_to[graph->neighbors[i]] = GRNN_NO_ARC;
+        for (int64_t i = ends[node] - 1; i >= (node ? ends[node - 1] : 0); i--)
+            label_to[listed[i].head] = listed[i].label;
+        for (int64_t i = graph->offsets[node]; i < graph->offsets[node + 1]; i++)
+            graph->arcs[i] = label_to[graph->neighbors[i]];
+    }
+    return GRNN_OK;
+}
+
 void grnn_graph_free(grnn_graph *graph) {
+    free(graph->node_labels);
+    free(graph->arcs);
     free(graph->offsets);
     free(graph->neighbors);
     *graph = (grnn_graph){0};
@@ -103,7 +153,15 @@ void grnn_collection_free(grnn_collection *collection) {
     for (int64_t i = 0; i < collection->count; i++)
         grnn_graph_free(&collection->graphs[i]);
     free(collection->graphs);
+    grnn_schema_free(&collection->schema);
     *collection = (grnn_collection){0};
+}
+
+static int64_t count_arcs(const grnn_graph *graph) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < 2 * graph->edges; i++)
+        count += graph->arcs[i] != GRNN_NO_ARC;
+    return count;
 }
 
 grnn_collection_size grnn_collection_measure(const grnn_collection *collection) {
@@ -112,6 +170,8 @@ grnn_collection_size grnn_collection_measure(const grnn_collection *collection) 
         const grnn_graph *graph = &collection->graphs[i];
         size.nodes += graph->nodes;
         size.edges += graph->edges;
+        size.links +=
+            collection->schema.is_directed && graph->arcs ? count_arcs(graph) : graph->edges;
         size.least_nodes = GRNN_MIN(size.least_nodes, graph->nodes);
         size.most_nodes = GRNN_MAX(size.most_nodes, graph->nodes);
     }

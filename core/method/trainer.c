@@ -20,6 +20,7 @@ static grnn_status take_training_graphs(grnn_trainer *trainer, grnn_collection *
     for (int32_t i = 0; i < holdout.training_count; i++)
         GRNN_TRY(
             grnn_collection_add(&trainer->graphs, &dataset->graphs[holdout.training[i]], error));
+    GRNN_TRY(grnn_schema_copy(&trainer->graphs.schema, &dataset->schema, error));
     grnn_collection_free(dataset);
     return GRNN_OK;
 }
