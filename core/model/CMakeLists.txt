@@ -1,5 +1,5 @@
 add_library(grnn_model STATIC
-  architecture.c model.c model_file.c sample.c sample_options.c
+  architecture.c model.c model_file.c part.c sample.c sample_options.c
   degree_matched.c erdos_renyi.c
   dense/feed.c dense/network.c dense/sampler.c dense/survey.c
   sparse/choice.c sparse/context.c sparse/search.c sparse/walk.c

@@ -23,6 +23,7 @@ grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fi
 void grnn_model_free(grnn_model *model) {
     if (model->details)
         grnn_architectures[model->architecture]->free_details(model->details);
+    grnn_model_parts_free(&model->parts);
     free(model->profiles);
     free(model->weights);
     *model = (grnn_model){0};
@@ -35,6 +36,7 @@ json_t *grnn_model_describe(const grnn_model *model) {
                   grnn_layout_parameters(&model->layout), "training_graphs", model->profile_count);
     if (grnn_architectures[model->architecture]->describe)
         grnn_architectures[model->architecture]->describe(model, description);
+    grnn_model_parts_describe(&model->parts, description);
     return description;
 }
 

@@ -7,6 +7,7 @@
 #include "base/record.h"
 #include "compute/parameters.h"
 #include "graph/graph.h"
+#include "model/part.h"
 
 typedef struct {
     int64_t nodes, edges;
@@ -20,6 +21,7 @@ typedef struct {
     void *details;          // the architecture's own
     grnn_layout layout;
     float *weights; // [layout.floats]
+    grnn_model_parts parts;
 } grnn_model;
 
 // A part of a model to leave out, to measure what it is worth.

@@ -1,5 +1,5 @@
-// Payload: the header below, the profiles, the architecture's own part, then float32 weights in the
-// layout that the architecture derives from its part.
+// Payload: the header below, the profiles, the architecture's details, float32 weights in the
+// layout that the architecture derives from those, and then the parts.
 #include <string.h>
 
 #include "base/memory.h"
@@ -25,6 +25,7 @@ grnn_status grnn_model_save(const grnn_model *model, const char *path, grnn_erro
     if (grnn_architectures[model->architecture]->write)
         grnn_architectures[model->architecture]->write(model, &writer);
     grnn_record_write(&writer, model->weights, model->layout.floats, sizeof(float));
+    grnn_model_parts_write(&model->parts, &writer);
     return grnn_record_commit(&writer, error);
 }
 
@@ -72,6 +73,7 @@ grnn_status grnn_model_load(grnn_model *model, const char *path, grnn_error *err
     model->weights = grnn_record_read_array(&reader, model->layout.floats, sizeof(float), error);
     if (!model->weights)
         return error->status;
+    GRNN_TRY(grnn_model_parts_read(&model->parts, model->profile_count, &reader, error));
     GRNN_TRY(grnn_record_finish(&reader, error));
     if (!grnn_all_finite(model->weights, model->layout.floats))
         return GRNN_FAIL_DAMAGED(error, &reader, "a weight is not finite");
