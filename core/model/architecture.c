@@ -14,3 +14,11 @@ const char *const grnn_architecture_names[] = {ARCHITECTURES(NAME) NULL};
 const grnn_architecture *const grnn_architectures[] = {ARCHITECTURES(ADDRESS)};
 
 const char *const grnn_ablation_names[] = {"gru", "profile", "anchor-rule", NULL};
+
+const grnn_architecture *grnn_architecture_of(const grnn_model *model) {
+    return grnn_architectures[model->architecture];
+}
+
+grnn_status grnn_fill_drafts(const grnn_sampling *sampling, grnn_error *error) {
+    return grnn_architecture_of(sampling->model)->sample(sampling, error);
+}

@@ -51,3 +51,9 @@ extern const grnn_architecture grnn_graphrnn_sparse, grnn_graphrnn, grnn_graphrn
 // In step with each other; the first is the default, and the names end with NULL.
 extern const grnn_architecture *const grnn_architectures[];
 extern const char *const grnn_architecture_names[];
+
+// What fits, stores and samples this model, whatever its method.
+const grnn_architecture *grnn_architecture_of(const grnn_model *model);
+
+// Fills the edges of drafts that have none yet.
+grnn_status grnn_fill_drafts(const grnn_sampling *sampling, grnn_error *error);

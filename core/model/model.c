@@ -13,8 +13,8 @@ grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fi
     GRNN_ALLOCATE(model->profiles, graphs->count, error);
     for (int64_t i = 0; i < graphs->count; i++)
         model->profiles[i] = (grnn_profile){graphs->graphs[i].nodes, graphs->graphs[i].edges};
-    if (grnn_architectures[architecture]->fit)
-        GRNN_TRY(grnn_architectures[architecture]->fit(model, request, error));
+    if (grnn_architecture_of(model)->fit)
+        GRNN_TRY(grnn_architecture_of(model)->fit(model, request, error));
     GRNN_ALLOCATE(model->weights, model->layout.floats, error);
     grnn_layout_initialize(&model->layout, request->seed, model->weights);
     return GRNN_OK;
@@ -22,7 +22,7 @@ grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fi
 
 void grnn_model_free(grnn_model *model) {
     if (model->details)
-        grnn_architectures[model->architecture]->free_details(model->details);
+        grnn_architecture_of(model)->free_details(model->details);
     grnn_model_parts_free(&model->parts);
     free(model->profiles);
     free(model->weights);
@@ -34,8 +34,8 @@ json_t *grnn_model_describe(const grnn_model *model) {
         json_pack("{ss ss? sI sI}", "architecture", grnn_architecture_names[model->architecture],
                   "method", model->method[0] ? model->method : NULL, "parameters",
                   grnn_layout_parameters(&model->layout), "training_graphs", model->profile_count);
-    if (grnn_architectures[model->architecture]->describe)
-        grnn_architectures[model->architecture]->describe(model, description);
+    if (grnn_architecture_of(model)->describe)
+        grnn_architecture_of(model)->describe(model, description);
     grnn_model_parts_describe(&model->parts, description);
     return description;
 }

@@ -22,8 +22,8 @@ grnn_status grnn_model_save(const grnn_model *model, const char *path, grnn_erro
     GRNN_TRY(grnn_record_create(&writer, &model_file, path, error));
     grnn_record_write(&writer, &head, 1, sizeof head);
     grnn_record_write(&writer, model->profiles, model->profile_count, sizeof(grnn_profile));
-    if (grnn_architectures[model->architecture]->write)
-        grnn_architectures[model->architecture]->write(model, &writer);
+    if (grnn_architecture_of(model)->write)
+        grnn_architecture_of(model)->write(model, &writer);
     grnn_record_write(&writer, model->weights, model->layout.floats, sizeof(float));
     grnn_model_parts_write(&model->parts, &writer);
     return grnn_record_commit(&writer, error);
@@ -68,8 +68,8 @@ grnn_status grnn_model_load(grnn_model *model, const char *path, grnn_error *err
     GRNN_TRY(grnn_record_open(&reader, &model_file, path, error));
     GRNN_TRY(read_header(model, &reader, error));
     GRNN_TRY(read_profiles(model, &reader, error));
-    if (grnn_architectures[model->architecture]->read)
-        GRNN_TRY(grnn_architectures[model->architecture]->read(model, &reader, error));
+    if (grnn_architecture_of(model)->read)
+        GRNN_TRY(grnn_architecture_of(model)->read(model, &reader, error));
     model->weights = grnn_record_read_array(&reader, model->layout.floats, sizeof(float), error);
     if (!model->weights)
         return error->status;

@@ -23,7 +23,7 @@ static void grnn_sampling_free(grnn_sampling *sampling) {
 static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options *options,
                               grnn_error *error) {
     const grnn_model *model = sampling->model;
-    const grnn_architecture *architecture = grnn_architectures[model->architecture];
+    const grnn_architecture *architecture = grnn_architecture_of(model);
     GRNN_AUTO_FREE int32_t *profiles = NULL;
     GRNN_ALLOCATE(profiles, model->profile_count, error);
     double total_nodes = 0, expected_edges = 0;
@@ -80,7 +80,7 @@ grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *
                 .edge_limit = sampler->edge_limit};
     GRNN_ALLOCATE(sampling.drafts, sampling.count, error);
     GRNN_TRY(draw_sizes(&sampling, options, error));
-    GRNN_TRY(grnn_architectures[sampler->model->architecture]->sample(&sampling, error));
+    GRNN_TRY(grnn_fill_drafts(&sampling, error));
 
     *dropped_stubs = 0;
     for (int64_t i = 0; i < sampling.count; i++)
