@@ -310,6 +310,20 @@
           "estimate": {"$ref": "#/components/schemas/Estimate"}
         }
       },
+      "Guarantee": {
+        "anyOf": [
+          {"enum": ["none"]},
+          {
+            "type": "object",
+            "properties": {
+              "epsilon": {"type": "number"},
+              "delta": {"type": "number"},
+              "unit": {"enum": ["edge", "graph"]},
+              "accounting": {"type": "object"}
+            }
+          }
+        ]
+      },
       "Model": {
         "type": "object",
         "properties": {
@@ -323,6 +337,7 @@
           "bytes": {"type": "integer"},
           "pinned": {"type": "boolean"},
           "resident": {"type": "boolean"},
+          "privacy": {"$ref": "#/components/schemas/Guarantee"},
           "options": {"type": "object"},
           "stats": {"$ref": "#/components/schemas/TrainingStats"}
         }
@@ -341,6 +356,7 @@
           "nodes": {"type": "integer"},
           "edges": {"type": "integer"},
           "json_bytes": {"type": ["integer", "null"]},
+          "privacy": {"$ref": "#/components/schemas/Guarantee"},
           "options": {"type": "object"},
           "device_reason": {"type": "string"},
           "stats": {"$ref": "#/components/schemas/SampleStats"},

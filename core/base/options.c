@@ -31,7 +31,9 @@ static void store_number(const grnn_option *option, void *field, double number) 
 }
 
 static void store_fallback(const grnn_option *option, void *field) {
-    if (option->type == GRNN_OPTION_TEXT)
+    if (option->type == GRNN_OPTION_GROUP)
+        grnn_options_reset(option->members, field);
+    else if (option->type == GRNN_OPTION_TEXT)
         snprintf(field, sizeof(grnn_text), "%s",
                  option->fallback_text ? option->fallback_text : "");
     else
@@ -74,10 +76,37 @@ static grnn_status set_choice(const grnn_option *option, const json_t *value, vo
     return GRNN_FAIL_PARAM(error, option->name, "%s must be one of: %s", option->name, list);
 }
 
+static json_t *field_to_json(const grnn_option *option, const void *field);
+
+static bool is_group_set(const grnn_option *group, const void *field) {
+    GRNN_AUTO_JSON json_t *first =
+        field_to_json(group->members, (const char *)field + group->members->offset);
+    return first != NULL;
+}
+
+// A member is blamed as "group.member".
+static grnn_status set_group(const grnn_option *option, const json_t *value, void *field,
+                             grnn_error *error) {
+    if (!json_is_object(value))
+        return GRNN_FAIL_PARAM(error, option->name, "%s must be an object", option->name);
+    grnn_error inner;
+    if (grnn_options_parse(option->members, value, field, &inner) == GRNN_OK) {
+        if (is_group_set(option, field))
+            return GRNN_OK;
+        const char *first = option->members->name;
+        grnn_error_set(&inner, GRNN_INVALID, first, 0, "%s is required", first);
+    }
+    char param[2 * sizeof inner.param];
+    snprintf(param, sizeof param, "%s.%s", option->name, inner.param);
+    return GRNN_FAIL_PARAM(error, param, "%s: %s", option->name, inner.message);
+}
+
 static grnn_status set_value(const grnn_option *option, const json_t *value, void *values,
                              grnn_error *error) {
     void *field = (char *)values + option->offset;
     switch (option->type) {
+    case GRNN_OPTION_GROUP:
+        return set_group(option, value, field, error);
     case GRNN_OPTION_CHOICE:
         return set_choice(option, value, field, error);
     case GRNN_OPTION_FLAG:
@@ -148,6 +177,8 @@ static json_t *field_to_json(const grnn_option *option, const void *field) {
         int index = *(const int *)field;
         return index >= 0 ? json_string(option->choices[index]) : NULL;
     }
+    case GRNN_OPTION_GROUP:
+        return is_group_set(option, field) ? grnn_options_to_json(option->members, field) : NULL;
     default:
         return *(const char *)field ? json_string(field) : NULL;
     }
@@ -176,6 +207,11 @@ static json_t *option_schema(const grnn_option *option) {
         for (int i = 0; option->choices[i]; i++)
             json_array_append_new(choices, json_string(option->choices[i]));
         return json_pack("{ss so}", "type", "string", "enum", choices);
+    }
+    case GRNN_OPTION_GROUP: {
+        json_t *schema = grnn_options_schema(option->members);
+        json_object_set_new(schema, "required", json_pack("[s]", option->members->name));
+        return schema;
     }
     default:
         return json_pack("{ss si}", "type", "string", "maxLength", (int)sizeof(grnn_text) - 1);

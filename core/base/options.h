@@ -24,16 +24,19 @@ typedef enum {
     GRNN_OPTION_FLAG,    // a bool
     GRNN_OPTION_CHOICE,  // an int or an enum: the index into `choices`
     GRNN_OPTION_TEXT,    // a grnn_text
+    GRNN_OPTION_GROUP,   // a struct, given as a JSON object and described by `members`
 } grnn_option_type;
 
 // A table ends with a zeroed row. An option that has no default is *unset* until given: a number
-// whose fallback lies outside its range, a choice of -1, an empty text.
-typedef struct {
+// whose fallback lies outside its range, a choice of -1, an empty text, a group whose first member
+// is unset. A group that is given must have that member.
+typedef struct grnn_option {
     const char *name;
     grnn_option_type type;
     size_t offset;
     double minimum, maximum, fallback;
-    const char *const *choices; // ends with NULL
+    const char *const *choices;        // ends with NULL
+    const struct grnn_option *members; // a table
     const char *fallback_text;
     const char *help;
 } grnn_option;

@@ -34,7 +34,9 @@ const grnn_option grnn_train_option_table[] = {
     {OPTION(memory_limit_bytes, INTEGER), .minimum = 1, .maximum = GRNN_MAX_SEED,
      .help = "Segments are sized to fit this; a job that cannot fit is refused."},
     {OPTION(holdout, REAL), .maximum = 0.99, .fallback = 0.2,
-     .help = "The share of graphs kept from training, to score against."},
+     .help = "The share of graphs kept from training, to score against; 0 in a private job."},
+    {OPTION(privacy, GROUP), .members = grnn_privacy_option_table,
+     .help = "Train with differential privacy."},
     {0},
 };
 
@@ -65,10 +67,24 @@ static grnn_status check_fields_apply(const grnn_train_options *options, grnn_er
     return GRNN_OK;
 }
 
+// A split goes by position, so one more graph could change the side of every other.
+static grnn_status hold_nothing_out(const json_t *object, grnn_train_options *options,
+                                    grnn_error *error) {
+    if (json_number_value(json_object_get(object, "holdout")) != 0)
+        return GRNN_FAIL_PARAM(error, "holdout",
+                               "a private job holds nothing out; upload graphs to score against as "
+                               "a dataset of their own");
+    options->holdout = 0;
+    return GRNN_OK;
+}
+
 grnn_status grnn_train_options_parse(const json_t *object, grnn_train_options *options,
                                      grnn_error *error) {
+    *options = (grnn_train_options){0};
     GRNN_TRY(grnn_options_parse(grnn_train_option_table, object, options, error));
     GRNN_TRY(check_fields_apply(options, error));
+    if (options->privacy.epsilon != 0)
+        GRNN_TRY(hold_nothing_out(object, options, error));
     if (options->segments && options->segment_length)
         return GRNN_FAIL_PARAM(error, "segment_length",
                                "give segments or segment_length, not both");

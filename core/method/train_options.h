@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "compute/backend.h"
+#include "model/guarantee.h"
 
 typedef enum { GRNN_METHOD_NONE = -1, GRNN_METHOD_TRUNCATED, GRNN_METHOD_FULL } grnn_method;
 extern const char *const grnn_method_names[];
@@ -21,6 +22,12 @@ typedef struct {
     int64_t segments, segment_length;
     int64_t memory_limit_bytes;
     double holdout;
+    grnn_privacy privacy;
+
+    // A private job's circumstances, which no request sets. The caller fills them in after parsing.
+    int64_t public_nodes; // as the dataset declares it
+    const char *release;  // where released noise outlives a retry; NULL if there will be none
+    bool is_estimate;     // it is charged to no budget, so its model is never saved
 } grnn_train_options;
 
 extern const grnn_option grnn_train_option_table[];

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "graph/holdout.h"
 #include "method/internal.h"
+#include "method/private.h"
 
 // Calibrating a network that has hardly been trained would take longer than the training.
 enum { LEAST_CALIBRATED_UPDATES = 500 };
@@ -32,10 +33,12 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
                               .learner = grnn_architectures[options->architecture]->learner,
                               .pool = pool,
                               .arena = {.backend = backend}};
+    GRNN_TRY(grnn_private_open(trainer, dataset, error));
     GRNN_TRY(take_training_graphs(trainer, dataset, error));
     grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->without,
                                 options->seed, pool};
     GRNN_TRY(grnn_model_create(&trainer->model, options->architecture, &request, error));
+    GRNN_TRY(grnn_private_state_guarantee(trainer, error));
     if (trainer->learner)
         snprintf(trainer->model.method, sizeof trainer->model.method, "%s",
                  grnn_method_names[options->method]);

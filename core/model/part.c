@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "model/guarantee.h"
 
 static const grnn_part_kind *const kinds[GRNN_PART_COUNT] = {
     [GRNN_PART_NETWORK] = NULL,
@@ -12,7 +13,7 @@ static const grnn_part_kind *const kinds[GRNN_PART_COUNT] = {
 
     [GRNN_PART_FINGERPRINTS] = NULL,
 
-    [GRNN_PART_GUARANTEE] = NULL,
+    [GRNN_PART_GUARANTEE] = &grnn_guarantee_part,
 };
 
 void *grnn_model_parts_add(grnn_model_parts *parts, grnn_part_index index, grnn_error *error) {

@@ -6,6 +6,7 @@
 #include "formats/export.h"
 #include "graph/graph_file.h"
 #include "model/architecture.h"
+#include "model/guarantee.h"
 #include "model/sample.h"
 #include "worker.h"
 
@@ -81,6 +82,8 @@ static grnn_status draw_graphs(worker_task *task, const worker_resident *residen
                                architecture->least_gpu_graphs)
                 : json_string("a baseline has no network")));
     }
+    GRNN_TRY(task_answer(task, error, "{so}", "privacy",
+                         grnn_guarantee_describe(resident->model.parts.of[GRNN_PART_GUARANTEE])));
     double start = grnn_seconds();
     int64_t dropped_stubs;
     GRNN_TRY(grnn_sample(&sampler, options, graphs, &dropped_stubs, error));

@@ -9,12 +9,16 @@
 #include "method/trainer.h"
 #include "worker.h"
 
-static grnn_status open_trainer(worker_task *task, grnn_trainer *trainer, grnn_error *error) {
+static grnn_status open_trainer(worker_task *task, grnn_trainer *trainer, bool is_estimate,
+                                grnn_error *error) {
     const char *path;
     json_t *fields = NULL;
     GRNN_TRY(task_unpack(task, error, "{ss s?o}", "dataset", &path, "options", &fields));
     grnn_train_options options;
     GRNN_TRY(grnn_train_options_parse(fields, &options, error));
+    GRNN_TRY(task_unpack(task, error, "{s?I s?s}", "public_nodes", &options.public_nodes, "release",
+                         &options.release));
+    options.is_estimate = is_estimate;
     GRNN_TRY(grnn_seed_draw_if_unset(&options.seed, error));
     bool is_network = grnn_architectures[options.architecture]->learner != NULL;
     grnn_backend *backend;
@@ -27,7 +31,7 @@ static grnn_status open_trainer(worker_task *task, grnn_trainer *trainer, grnn_e
 
 grnn_status task_estimate(worker_task *task, grnn_error *error) {
     GRNN_AUTO(grnn_trainer) trainer = {0};
-    GRNN_TRY(open_trainer(task, &trainer, error));
+    GRNN_TRY(open_trainer(task, &trainer, true, error));
     grnn_plan plan = trainer.plan;
     double per_update, budget = trainer.options.max_seconds;
     GRNN_TRY(grnn_trainer_estimate(&trainer, &per_update, error));
@@ -93,6 +97,9 @@ static json_t *list_notes(const grnn_trainer *trainer) {
             notes,
             json_string(
                 "edges that reach beyond the window were left out; omit window to keep them all"));
+    if (trainer->left_labels_out)
+        json_array_append_new(notes,
+                              json_string("a private model leaves the dataset's labels out"));
     return notes;
 }
 
@@ -103,7 +110,7 @@ grnn_status task_train(worker_task *task, grnn_error *error) {
                          &hooks.checkpoint, "checkpoint_seconds", &hooks.checkpoint_seconds));
     hooks.stop = worker_catch_stop();
     GRNN_AUTO(grnn_trainer) trainer = {0};
-    GRNN_TRY(open_trainer(task, &trainer, error));
+    GRNN_TRY(open_trainer(task, &trainer, false, error));
     GRNN_TRY(grnn_trainer_run(&trainer, &hooks, error));
     GRNN_TRY(grnn_model_save(&trainer.model, output, error));
     return task_answer(task, error, "{sI so so so}", "seed", trainer.options.seed, "model",

@@ -102,6 +102,12 @@ def test_a_bad_request_names_its_field(daemon):
         ("POST", "/v1/jobs", b"[]", 400, None),
         ("POST", "/v1/jobs", b'{"\xff": 1}', 400, None),
         ("POST", samples, {"count": 1.5}, 400, "count"),
+        ("POST", "/v1/jobs", {**job, "privacy": 1}, 400, "privacy"),
+        ("POST", "/v1/jobs", {**job, "privacy": {}}, 400, "privacy.epsilon"),
+        ("POST", "/v1/jobs", {**job, "privacy": {"epsilon": 0}}, 400, "privacy.epsilon"),
+        ("POST", "/v1/jobs", {**job, "privacy": {"epsilon": 1, "delta": 1}}, 400, "privacy.delta"),
+        ("POST", "/v1/jobs", {**job, "privacy": {"epsilon": 1, "sigma": 1}}, 400, "privacy.sigma"),
+        ("POST", "/v1/jobs", {**job, "privacy": {"epsilon": 1}, "holdout": 0.2}, 400, "holdout"),
         ("POST", samples, {"score": "no"}, 400, "score"),
         ("POST", samples, {"score": False, "kernel": "gran"}, 400, "kernel"),
         ("POST", samples, {"reference_dataset_id": "x"}, 404, "reference_dataset_id"),
@@ -118,7 +124,6 @@ def test_what_is_not_supported_is_refused_by_name(daemon):
         for name in ("directed", "edge_label", "node_label", "privacy_budget", "public_nodes")
     ]
     requests += [
-        ("/v1/jobs", {**job, "privacy": {"epsilon": 1}}, "privacy"),
         ("/v1/jobs", {**job, "levels": 2}, "levels"),
         ("/v1/jobs", {**job, "method": "split-merge"}, "method"),
         ("/v1/jobs", {**job, "method": "merge-split"}, "method"),
