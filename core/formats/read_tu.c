@@ -52,7 +52,7 @@ static grnn_status read_numbers(grnn_input *input, int64_t *numbers, int count, 
 }
 
 static grnn_status read_indicator(grnn_importer *importer, grnn_input *input,
-                                  grnn_partition *partition, grnn_error *error) {
+                                  grnn_membership *partition, grnn_error *error) {
     GRNN_AUTO(grnn_ids) graphs = {0}; // their numbers may have gaps
     for (bool has_ended;;) {
         int64_t number;
@@ -64,12 +64,12 @@ static grnn_status read_indicator(grnn_importer *importer, grnn_input *input,
         grnn_span id = {text, snprintf(text, sizeof text, "%jd", number)};
         int32_t graph;
         GRNN_TRY(grnn_ids_number(&graphs, 0, id, &graph, error));
-        GRNN_TRY(grnn_partition_add(partition, graph, error));
+        GRNN_TRY(grnn_membership_add(partition, graph, error));
     }
 }
 
 static grnn_status read_edges(grnn_importer *importer, grnn_input *input,
-                              const grnn_partition *partition, grnn_edges *edges,
+                              const grnn_membership *partition, grnn_edges *edges,
                               grnn_error *error) {
     for (bool has_ended;;) {
         int64_t ends[2];
@@ -101,7 +101,7 @@ grnn_status grnn_read_tu(grnn_importer *importer, grnn_archive *archive, grnn_er
         grnn_importer_note(importer, "ignored files: %s", ignored.text);
 
     GRNN_AUTO(grnn_input) input = {0};
-    GRNN_AUTO(grnn_partition) partition = {0};
+    GRNN_AUTO(grnn_membership) partition = {0};
     GRNN_AUTO(grnn_edges) edges = {0};
     GRNN_TRY(grnn_archive_read(archive, indicator, &input, error));
     GRNN_TRY(

@@ -70,19 +70,19 @@ grnn_status grnn_importer_add(grnn_importer *importer, int64_t nodes, const grnn
     return grnn_collection_add(&importer->result->collection, &graph, error);
 }
 
-grnn_status grnn_partition_add(grnn_partition *partition, int32_t graph, grnn_error *error) {
+grnn_status grnn_membership_add(grnn_membership *partition, int32_t graph, grnn_error *error) {
     GRNN_RESERVE(partition->graph_of, partition->capacity, partition->nodes + 1, error);
     partition->graph_of[partition->nodes++] = graph;
     partition->graphs = GRNN_MAX(partition->graphs, graph + 1);
     return GRNN_OK;
 }
 
-void grnn_partition_free(grnn_partition *partition) {
+void grnn_membership_free(grnn_membership *partition) {
     free(partition->graph_of);
-    *partition = (grnn_partition){0};
+    *partition = (grnn_membership){0};
 }
 
-grnn_status grnn_importer_add_parts(grnn_importer *importer, const grnn_partition *partition,
+grnn_status grnn_importer_add_parts(grnn_importer *importer, const grnn_membership *partition,
                                     const grnn_edges *edges, grnn_error *error) {
     const int32_t *graph_of = partition->graph_of;
     GRNN_AUTO_FREE int32_t *sizes = NULL, *local = NULL;

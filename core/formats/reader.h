@@ -52,13 +52,13 @@ typedef struct {
     int32_t *graph_of; // [nodes]
     int64_t nodes, capacity;
     int32_t graphs;
-} grnn_partition;
+} grnn_membership;
 
-grnn_status grnn_partition_add(grnn_partition *partition, int32_t graph, grnn_error *error);
-void grnn_partition_free(grnn_partition *partition);
+grnn_status grnn_membership_add(grnn_membership *partition, int32_t graph, grnn_error *error);
+void grnn_membership_free(grnn_membership *partition);
 
 // Adds each graph of the partition. No edge may join two of them.
-grnn_status grnn_importer_add_parts(grnn_importer *importer, const grnn_partition *partition,
+grnn_status grnn_importer_add_parts(grnn_importer *importer, const grnn_membership *partition,
                                     const grnn_edges *edges, grnn_error *error);
 
 __attribute__((format(printf, 2, 3))) void grnn_importer_note(grnn_importer *importer,
