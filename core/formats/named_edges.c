@@ -78,7 +78,7 @@ static grnn_status number_end(grnn_named_edges *named, const grnn_named_edge *ed
         return GRNN_FAIL_LINE(error, edge->line, "%s" GRNN_IF_IT_IS_AN_ID, doubt);
     grnn_id_tally_add(&named->tallies[end], edge->ends[end], edge->line);
     GRNN_TRY(grnn_importer_check(named->importer, named->ids.count, 0, error));
-    return named->has_graphs ? grnn_partition_add(&named->partition, edge->graph, error) : GRNN_OK;
+    return named->has_graphs ? grnn_membership_add(&named->partition, edge->graph, error) : GRNN_OK;
 }
 
 static grnn_status add_now(grnn_named_edges *named, const grnn_named_edge *edge,
@@ -151,12 +151,12 @@ grnn_status grnn_named_edges_finish(grnn_named_edges *named, int64_t declared_no
         GRNN_TRY(grnn_importer_add(named->importer, nodes, named->edges.items, named->edges.count,
                                    error));
     named->edges.count = 0;
-    grnn_partition_free(&named->partition);
+    grnn_membership_free(&named->partition);
     return GRNN_OK;
 }
 
 void grnn_named_edges_free(grnn_named_edges *named) {
     grnn_ids_free(&named->ids);
     grnn_edges_free(&named->edges);
-    grnn_partition_free(&named->partition);
+    grnn_membership_free(&named->partition);
 }

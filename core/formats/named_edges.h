@@ -34,7 +34,7 @@ typedef struct {
 
     grnn_ids ids;
     grnn_edges edges;
-    grnn_partition partition;
+    grnn_membership partition;
     grnn_id_tally tallies[2]; // by the end at which an id first came
 
     // Edges wait here while their ids' slots load: a large file's time would go to those misses.
