@@ -41,6 +41,9 @@ typedef enum {
     GRNN_STREAM_VALIDATION,
     GRNN_STREAM_WALK,
     GRNN_STREAM_CALIBRATION,
+    GRNN_STREAM_REDRAW,
+    GRNN_STREAM_SMOOTH,
+    GRNN_STREAM_REPORT,
 } grnn_stream;
 
 // The stream of item `index` (a graph, an update) for one use of `seed`.

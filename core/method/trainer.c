@@ -7,17 +7,19 @@
 #include "graph/holdout.h"
 #include "method/internal.h"
 #include "method/private.h"
+#include "model/fingerprints.h"
 
 // Calibrating a network that has hardly been trained would take longer than the training.
 enum { LEAST_CALIBRATED_UPDATES = 500 };
 
 static grnn_status take_training_graphs(grnn_trainer *trainer, grnn_collection *dataset,
-                                        grnn_error *error) {
+                                        grnn_fingerprints *fingerprints, grnn_error *error) {
     if (dataset->count == 0)
         return GRNN_FAIL(error, GRNN_BAD_DATA, "the dataset has no graphs");
     GRNN_AUTO(grnn_holdout) holdout = {0};
     GRNN_TRY(grnn_holdout_split(&holdout, (int32_t)dataset->count, trainer->options.holdout,
                                 trainer->options.seed, error));
+    GRNN_TRY(grnn_fingerprints_take(fingerprints, dataset, &holdout, trainer->pool, error));
     for (int32_t i = 0; i < holdout.training_count; i++)
         GRNN_TRY(
             grnn_collection_add(&trainer->graphs, &dataset->graphs[holdout.training[i]], error));
@@ -34,11 +36,14 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
                               .pool = pool,
                               .arena = {.backend = backend}};
     GRNN_TRY(grnn_private_open(trainer, dataset, error));
-    GRNN_TRY(take_training_graphs(trainer, dataset, error));
+    GRNN_AUTO(grnn_fingerprints) fingerprints = {0};
+    GRNN_TRY(take_training_graphs(trainer, dataset, &fingerprints, error));
     grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->without,
                                 options->seed, pool};
     GRNN_TRY(grnn_model_create(&trainer->model, options->architecture, &request, error));
     GRNN_TRY(grnn_private_state_guarantee(trainer, error));
+    if (options->privacy.epsilon == 0)
+        GRNN_TRY(grnn_fingerprints_attach(&fingerprints, &trainer->model, error));
     if (trainer->learner)
         snprintf(trainer->model.method, sizeof trainer->model.method, "%s",
                  grnn_method_names[options->method]);

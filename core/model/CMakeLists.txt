@@ -1,5 +1,6 @@
 add_library(grnn_model STATIC
   architecture.c model.c model_file.c part.c sample.c sample_options.c
+  copy_guard.c fingerprints.c
   degree_matched.c erdos_renyi.c
   dense/feed.c dense/network.c dense/sampler.c dense/survey.c
   sparse/choice.c sparse/context.c sparse/search.c sparse/walk.c
@@ -8,4 +9,4 @@ add_library(grnn_model STATIC
   sparse/calibrate.c sparse/drawer.c sparse/parts.c sparse/sampler.c)
 target_sources(grnn_model PRIVATE guarantee.c)
 target_compile_options(grnn_model PRIVATE -fno-math-errno -fno-trapping-math)
-target_link_libraries(grnn_model PUBLIC grnn_compute grnn_graph)
+target_link_libraries(grnn_model PUBLIC grnn_compute grnn_graph grnn_privacy)

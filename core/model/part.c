@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "model/fingerprints.h"
 #include "model/guarantee.h"
 
 static const grnn_part_kind *const kinds[GRNN_PART_COUNT] = {
@@ -11,7 +12,7 @@ static const grnn_part_kind *const kinds[GRNN_PART_COUNT] = {
 
     [GRNN_PART_ATTRIBUTES] = NULL,
 
-    [GRNN_PART_FINGERPRINTS] = NULL,
+    [GRNN_PART_FINGERPRINTS] = &grnn_fingerprints_part,
 
     [GRNN_PART_GUARANTEE] = &grnn_guarantee_part,
 };

@@ -1,6 +1,6 @@
 #include "model/sample_options.h"
 
-static const char *const copy_policies[] = {"allow", NULL};
+static const char *const copy_policies[] = {"reject", "allow", NULL};
 
 #define OPTION(field, kind) GRNN_OPTION(grnn_sample_options, field, kind)
 
@@ -13,7 +13,7 @@ const grnn_option grnn_sample_option_table[] = {
      .help = "Nodes in every graph. By default each size is drawn from the training graphs'."},
     {OPTION(scale, REAL), .minimum = 1e-6, .maximum = 1e6, .help = "Multiplies each drawn size."},
     {OPTION(copies, CHOICE), .choices = copy_policies,
-     .help = "Samples are not checked against the training graphs, and may repeat one."},
+     .help = "Whether a graph isomorphic to a rare training graph is drawn again, or kept."},
     {0},
 };
 

@@ -6,8 +6,8 @@
 #include "formats/export.h"
 #include "graph/graph_file.h"
 #include "model/architecture.h"
+#include "model/copy_guard.h"
 #include "model/guarantee.h"
-#include "model/sample.h"
 #include "worker.h"
 
 // A larger answer is served as a download alone.
@@ -85,11 +85,12 @@ static grnn_status draw_graphs(worker_task *task, const worker_resident *residen
     GRNN_TRY(task_answer(task, error, "{so}", "privacy",
                          grnn_guarantee_describe(resident->model.parts.of[GRNN_PART_GUARANTEE])));
     double start = grnn_seconds();
-    int64_t dropped_stubs;
-    GRNN_TRY(grnn_sample(&sampler, options, graphs, &dropped_stubs, error));
-    return task_answer(task, error, "{ss sI sf sI}", "device",
+    grnn_sample_counts counts;
+    GRNN_TRY(grnn_sample_guarded(&sampler, options, graphs, &counts, error));
+    return task_answer(task, error, "{ss sI sf sI sI}", "device",
                        grnn_device_names[sampler.backend->device], "seed", options->seed,
-                       "sampling_seconds", grnn_seconds() - start, "dropped_stubs", dropped_stubs);
+                       "sampling_seconds", grnn_seconds() - start, "dropped_stubs",
+                       counts.dropped_stubs, "copies_rejected", counts.copies_rejected);
 }
 
 grnn_status task_sample(worker_task *task, grnn_error *error) {

@@ -127,7 +127,6 @@ def test_what_is_not_supported_is_refused_by_name(daemon):
         ("/v1/jobs", {**job, "levels": 2}, "levels"),
         ("/v1/jobs", {**job, "method": "split-merge"}, "method"),
         ("/v1/jobs", {**job, "method": "merge-split"}, "method"),
-        (f"/v1/models/{make_model(daemon)}/samples", {"copies": "reject"}, "copies"),
     ]
     for path, body, param in requests:
         assert daemon.request("POST", path, body).error(400)["param"] == param

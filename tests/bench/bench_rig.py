@@ -83,7 +83,7 @@ class Rig:
         """The median, as the worker times it."""
         times = []
         for seed in range(repeats):
-            sample = self.daemon.sample(model_id, seed=seed, score=False, **fields)
+            sample = self.daemon.sample(model_id, seed=seed, score=False, copies="allow", **fields)
             times.append(float(sample["stats"]["sampling_seconds"]))
             self.daemon.delete(f"/v1/samples/{sample['id']}")
         return sorted(times)[repeats // 2]

@@ -66,7 +66,7 @@ def sample_task(model, output, **options):
         "model": model,
         "output": output,
         "json_output": f"{output}.json",
-        "options": {"count": 3, "seed": 2, **options},
+        "options": {"count": 3, "seed": 2, "copies": "allow", **options},
     }
 
 
