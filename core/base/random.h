@@ -44,6 +44,7 @@ typedef enum {
     GRNN_STREAM_REDRAW,
     GRNN_STREAM_SMOOTH,
     GRNN_STREAM_REPORT,
+    GRNN_STREAM_NETWORK,
 } grnn_stream;
 
 // The stream of item `index` (a graph, an update) for one use of `seed`.

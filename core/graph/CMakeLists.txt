@@ -2,5 +2,6 @@ add_library(grnn_graph STATIC
   graph.c graph_file.c schema.c holdout.c
   breadth_first.c degree_sequence.c random_edges.c
   communities.c components.c triangles.c
+  misfit.c steer.c texture.c wiring.c
   families.c family_options.c)
 target_link_libraries(grnn_graph PUBLIC grnn_base)

@@ -62,3 +62,33 @@ grnn_status grnn_sides_find(uint8_t *sides, bool *is_bipartite, const grnn_graph
             *is_bipartite &= sides[graph->neighbors[i]] != sides[u];
     return GRNN_OK;
 }
+
+grnn_status grnn_subgraphs_build(grnn_graph *subgraphs, const grnn_partition *partition,
+                                 const grnn_graph *graph, grnn_error *error) {
+    const int32_t *groups = partition->of;
+    GRNN_AUTO_FREE int32_t *names = NULL;
+    GRNN_ALLOCATE(names, graph->nodes, error);
+    for (int32_t u = 0; u < graph->nodes; u++) {
+        if (groups[u] < 0)
+            continue;
+        names[u] = subgraphs[groups[u]].nodes++;
+        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
+            subgraphs[groups[u]].edges +=
+                graph->neighbors[i] < u && groups[graph->neighbors[i]] == groups[u];
+    }
+    for (grnn_graph *part = subgraphs; part < subgraphs + partition->count; part++) {
+        GRNN_ALLOCATE(part->offsets, (int64_t)part->nodes + 1, error);
+        GRNN_ALLOCATE(part->neighbors, 2 * part->edges, error);
+    }
+    for (int32_t u = 0; u < graph->nodes; u++) {
+        if (groups[u] < 0)
+            continue;
+        grnn_graph *part = &subgraphs[groups[u]];
+        int64_t used = part->offsets[names[u]];
+        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
+            if (groups[graph->neighbors[i]] == groups[u])
+                part->neighbors[used++] = names[graph->neighbors[i]];
+        part->offsets[names[u] + 1] = used;
+    }
+    return GRNN_OK;
+}

@@ -23,3 +23,8 @@ grnn_status grnn_components_find(grnn_partition *components, const grnn_graph *g
 // component, and says whether every edge joins the two sides. O(nodes + edges).
 grnn_status grnn_sides_find(uint8_t *sides, bool *is_bipartite, const grnn_graph *graph,
                             grnn_error *error);
+
+// Fills the zeroed `subgraphs` [partition->count] with each group's own edges, keeping the nodes'
+// order. A node whose group is -1 is left out, and `sizes` is not read. O(nodes + edges).
+grnn_status grnn_subgraphs_build(grnn_graph *subgraphs, const grnn_partition *partition,
+                                 const grnn_graph *graph, grnn_error *error);

@@ -27,6 +27,8 @@ const grnn_option grnn_train_option_table[] = {
      .help = "How many nodes back an edge may reach; by default wide enough to lose none."},
     {OPTION(without, CHOICE), .choices = grnn_ablation_names, .fallback = GRNN_WITHOUT_NOTHING,
      .help = "For research: a part of graphrnn-sparse to leave out."},
+    {OPTION(communities, FLAG), .fallback = true,
+     .help = "Whether a single network is learned as its communities, or else as one graph."},
     {OPTION(segments, INTEGER), .minimum = 1, .maximum = 1e9,
      .help = "Cut the longest graph into this many segments."},
     {OPTION(segment_length, INTEGER), .minimum = 1, .maximum = 1e9,

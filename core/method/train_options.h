@@ -21,6 +21,7 @@ typedef struct {
     int without; // a grnn_ablation
     int64_t segments, segment_length;
     int64_t memory_limit_bytes;
+    bool communities;
     double holdout;
     grnn_privacy privacy;
 

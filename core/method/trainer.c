@@ -8,6 +8,7 @@
 #include "method/internal.h"
 #include "method/private.h"
 #include "model/fingerprints.h"
+#include "model/network/network.h"
 
 // Calibrating a network that has hardly been trained would take longer than the training.
 enum { LEAST_CALIBRATED_UPDATES = 500 };
@@ -28,6 +29,27 @@ static grnn_status take_training_graphs(grnn_trainer *trainer, grnn_collection *
     return GRNN_OK;
 }
 
+// From here on, a single network's communities are the training graphs.
+static grnn_status cut_network(grnn_trainer *trainer, grnn_model_parts *parts, grnn_error *error) {
+    if (trainer->graphs.count > 1 || !trainer->learner || !trainer->options.communities)
+        return GRNN_OK;
+    GRNN_AUTO(grnn_network) network = {0};
+    GRNN_AUTO(grnn_collection) communities = {0};
+    GRNN_TRY(grnn_network_cut(&network, &communities, trainer->graphs.graphs, trainer->options.seed,
+                              trainer->pool, error));
+    if (communities.count == 0)
+        return GRNN_OK;
+    grnn_network *part = grnn_model_parts_add(parts, GRNN_PART_NETWORK, error);
+    if (!part)
+        return GRNN_NO_MEMORY;
+    *part = network;
+    network = (grnn_network){0};
+    grnn_collection_free(&trainer->graphs);
+    trainer->graphs = communities;
+    communities = (grnn_collection){0};
+    return GRNN_OK;
+}
+
 grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *options,
                               grnn_collection *dataset, grnn_backend *backend, grnn_pool *pool,
                               grnn_error *error) {
@@ -38,9 +60,13 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
     GRNN_TRY(grnn_private_open(trainer, dataset, error));
     GRNN_AUTO(grnn_fingerprints) fingerprints = {0};
     GRNN_TRY(take_training_graphs(trainer, dataset, &fingerprints, error));
+    GRNN_AUTO(grnn_model_parts) parts = {0};
+    GRNN_TRY(cut_network(trainer, &parts, error));
     grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->without,
                                 options->seed, pool};
     GRNN_TRY(grnn_model_create(&trainer->model, options->architecture, &request, error));
+    trainer->model.parts = parts;
+    parts = (grnn_model_parts){0};
     GRNN_TRY(grnn_private_state_guarantee(trainer, error));
     if (options->privacy.epsilon == 0)
         GRNN_TRY(grnn_fingerprints_attach(&fingerprints, &trainer->model, error));

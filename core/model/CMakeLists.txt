@@ -2,6 +2,8 @@ add_library(grnn_model STATIC
   architecture.c model.c model_file.c part.c sample.c sample_options.c
   copy_guard.c fingerprints.c
   degree_matched.c erdos_renyi.c
+  network/cut.c network/divide.c network/histograms.c network/network_file.c
+  network/layout.c network/outside.c network/pairing.c network/sampler.c network/settle.c
   dense/feed.c dense/network.c dense/sampler.c dense/survey.c
   sparse/choice.c sparse/context.c sparse/search.c sparse/walk.c
   sparse/details.c sparse/goal.c sparse/network.c sparse/profile.c sparse/style.c

@@ -6,9 +6,10 @@
 #include "base/memory.h"
 #include "model/fingerprints.h"
 #include "model/guarantee.h"
+#include "model/network/network.h"
 
 static const grnn_part_kind *const kinds[GRNN_PART_COUNT] = {
-    [GRNN_PART_NETWORK] = NULL,
+    [GRNN_PART_NETWORK] = &grnn_network_part,
 
     [GRNN_PART_ATTRIBUTES] = NULL,
 

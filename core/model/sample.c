@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "model/architecture.h"
+#include "model/network/network.h"
 
 grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error) {
     return GRNN_FAIL(error, GRNN_TOO_LARGE,
@@ -24,6 +24,7 @@ static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options
                               grnn_error *error) {
     const grnn_model *model = sampling->model;
     const grnn_architecture *architecture = grnn_architecture_of(model);
+    const grnn_network *network = model->parts.of[GRNN_PART_NETWORK];
     GRNN_AUTO_FREE int32_t *profiles = NULL;
     GRNN_ALLOCATE(profiles, model->profile_count, error);
     double total_nodes = 0, expected_edges = 0;
@@ -35,22 +36,29 @@ static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options
             grnn_random_permutation(&deal, profiles, (int32_t)model->profile_count);
         }
         int32_t profile = profiles[place];
-        double like = (double)model->profiles[profile].nodes;
-        double drawn = architecture->jitter_size
+        grnn_profile size = network ? (grnn_profile){network->header.nodes, network->header.edges}
+                                    : model->profiles[profile];
+        double like = (double)size.nodes;
+        double drawn = architecture->jitter_size && !network
                            ? (double)architecture->jitter_size(model, profile, &random)
                            : like;
         double nodes = options->nodes        ? (double)options->nodes
                        : options->scale != 0 ? fmax(1, round(drawn * options->scale))
                                              : drawn;
         total_nodes += nodes;
-        expected_edges += fmin((double)model->profiles[profile].edges * nodes / fmax(like, 1),
-                               nodes * (nodes - 1) / 2);
+        expected_edges += fmin((double)size.edges * nodes / fmax(like, 1), nodes * (nodes - 1) / 2);
         if (nodes > INT32_MAX || fmax(total_nodes, expected_edges) > (double)sampling->edge_limit)
             return grnn_fail_sample_size(sampling->edge_limit, error);
         sampling->drafts[i] =
             (grnn_draft){(int32_t)nodes, profile, .key = grnn_random_next(&random)};
     }
     return GRNN_OK;
+}
+
+static grnn_status fill_graphs(const grnn_sampling *sampling, grnn_error *error) {
+    const grnn_network *network = sampling->model->parts.of[GRNN_PART_NETWORK];
+    return network ? grnn_network_sample(network, sampling, error)
+                   : grnn_fill_drafts(sampling, error);
 }
 
 typedef struct {
@@ -80,7 +88,7 @@ grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *
                 .edge_limit = sampler->edge_limit};
     GRNN_ALLOCATE(sampling.drafts, sampling.count, error);
     GRNN_TRY(draw_sizes(&sampling, options, error));
-    GRNN_TRY(grnn_fill_drafts(&sampling, error));
+    GRNN_TRY(fill_graphs(&sampling, error));
 
     *dropped_stubs = 0;
     for (int64_t i = 0; i < sampling.count; i++)

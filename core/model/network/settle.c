@@ -1,0 +1,162 @@
+// A walk comes near its community's degrees, but not near enough for the hubs, which decide much of
+// what is measured on a network. So nodes take the community's degrees by rank.
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "graph/components.h"
+#include "graph/disjoint_sets.h"
+#include "model/network/join.h"
+#include "model/network/pairing.h"
+
+typedef struct {
+    const grnn_network *network;
+    grnn_draft *draft;
+    grnn_random random;
+    int64_t tree;         // the first edges span the community, and stay
+    int32_t side_ends[2]; // past each side's last node
+    int32_t *surplus;     // [nodes]: the degree, and later what is too much of it
+} settling;
+
+static void settling_free(settling *work) {
+    free(work->surplus);
+}
+
+static void exchange(grnn_edge *a, grnn_edge *b) {
+    grnn_edge kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+// Also shuffles the edges, and drops the loops with which a draft may be padded.
+static grnn_status put_tree_first(settling *work, grnn_error *error) {
+    grnn_edges *edges = &work->draft->edges;
+    GRNN_AUTO_FREE int32_t *parents = NULL;
+    GRNN_ALLOCATE(parents, work->draft->nodes, error);
+    for (int64_t i = 0; i < edges->count;) {
+        grnn_edge *edge = &edges->items[i];
+        exchange(edge, edge + grnn_random_below(&work->random, edges->count - i));
+        if (edge->u == edge->v) {
+            *edge = edges->items[--edges->count];
+            continue;
+        }
+        if (grnn_sets_unite(parents, edge->u, edge->v))
+            exchange(edge, &edges->items[work->tree++]);
+        i++;
+    }
+    return GRNN_OK;
+}
+
+// Renumbers the nodes by side, turns each edge to run from side 0, and drops any that cannot.
+static grnn_status sort_sides(settling *work, grnn_error *error) {
+    grnn_edges *edges = &work->draft->edges;
+    int32_t nodes = work->draft->nodes, odd = 0;
+    GRNN_AUTO(grnn_graph) tree = {0};
+    GRNN_AUTO_FREE uint8_t *sides = NULL;
+    GRNN_AUTO_FREE int32_t *names = NULL;
+    GRNN_ALLOCATE(sides, nodes, error);
+    GRNN_ALLOCATE(names, nodes, error);
+    GRNN_TRY(grnn_graph_build(&tree, nodes, edges->items, work->tree, error));
+    GRNN_TRY(grnn_sides_find(sides, &(bool){true}, &tree, error));
+    for (int32_t node = 0; node < nodes; node++)
+        odd += sides[node];
+    const grnn_histograms *inside = &work->network->inside;
+    int64_t group = 2LL * work->draft->profile, kept = 0;
+    bool flips = (odd > nodes - odd) !=
+                 (grnn_histograms_total(inside, group + 1) > grnn_histograms_total(inside, group));
+    work->side_ends[0] = flips ? odd : nodes - odd;
+    int32_t next[2] = {0, work->side_ends[0]};
+    for (int32_t node = 0; node < nodes; node++)
+        names[node] = next[sides[node] ^ flips]++;
+    for (int64_t i = 0; i < edges->count; i++) {
+        int32_t u = edges->items[i].u, v = edges->items[i].v;
+        if (sides[u] != sides[v])
+            edges->items[kept++] =
+                (grnn_edge){GRNN_MIN(names[u], names[v]), GRNN_MAX(names[u], names[v])};
+    }
+    edges->count = kept;
+    return GRNN_OK;
+}
+
+static int compare_degrees(const void *a, const void *b, void *degrees) {
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    int32_t rise = ((const int32_t *)degrees)[first] - ((const int32_t *)degrees)[second];
+    return rise ? rise : (grnn_mix(first) > grnn_mix(second)) * 2 - 1;
+}
+
+static grnn_status take_degrees(settling *work, int side, int32_t *bins, grnn_error *error) {
+    int32_t first = side ? work->side_ends[0] : 0, count = work->side_ends[side] - first;
+    int32_t most = work->draft->nodes - (work->network->header.is_bipartite ? count : 1);
+    GRNN_AUTO_FREE int32_t *ranked = NULL;
+    GRNN_AUTO_FREE int32_t *dealt = NULL;
+    GRNN_ALLOCATE(ranked, count, error);
+    GRNN_ALLOCATE(dealt, count, error);
+    for (int32_t i = 0; i < count; i++)
+        ranked[i] = first + i;
+    qsort_r(ranked, count, sizeof *ranked, compare_degrees, work->surplus);
+    grnn_histograms_deal(&work->network->inside, 2LL * work->draft->profile + side, dealt, count,
+                         &work->random);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t *degree = &work->surplus[ranked[i]];
+        int32_t wanted =
+            grnn_bin_of(*degree) == dealt[i] ? *degree : grnn_bin_draw(dealt[i], &work->random);
+        bins[ranked[i]] = dealt[i];
+        *degree -= GRNN_MIN(wanted, most);
+    }
+    return GRNN_OK;
+}
+
+// Drops edges that have a surplus at this many of their ends.
+static void trim(settling *work, int ends) {
+    grnn_edges *edges = &work->draft->edges;
+    for (int64_t i = edges->count - 1; i >= work->tree; i--) {
+        grnn_edge edge = edges->items[i];
+        if ((work->surplus[edge.u] > 0) + (work->surplus[edge.v] > 0) >= ends) {
+            work->surplus[edge.u]--;
+            work->surplus[edge.v]--;
+            edges->items[i] = edges->items[--edges->count];
+        }
+    }
+}
+
+static grnn_status fill(settling *work, grnn_error *error) {
+    GRNN_AUTO_FREE int32_t *stubs = NULL;
+    int64_t count = 0, capacity = 0, left = 0;
+    for (int32_t node = 0; node < work->draft->nodes; node++) {
+        GRNN_RESERVE(stubs, capacity, count - GRNN_MIN(work->surplus[node], 0), error);
+        for (int32_t missing = -work->surplus[node]; missing > 0; missing--)
+            stubs[count++] = node;
+        left = node < work->side_ends[0] ? count : left;
+    }
+    grnn_random_shuffle(&work->random, stubs, left);
+    grnn_random_shuffle(&work->random, stubs + left, count - left);
+    left = work->network->header.is_bipartite ? left : count / 2;
+    grnn_stubs pairs = {stubs, stubs + left, GRNN_MIN(left, count - left)};
+    work->draft->dropped_stubs = count - 2 * pairs.count;
+    return grnn_pair_stubs(&work->draft->edges, work->tree, pairs, &work->random,
+                           &work->draft->dropped_stubs, error);
+}
+
+grnn_status grnn_settle_member(const grnn_join *join, int64_t member, grnn_error *error) {
+    grnn_draft *draft = &join->drafts[member];
+    GRNN_AUTO(settling)
+    work = {join->network, draft, grnn_random_stream(draft->key, GRNN_STREAM_NETWORK, 0),
+            .side_ends = {draft->nodes, draft->nodes}};
+    GRNN_TRY(put_tree_first(&work, error));
+    if (join->network->header.is_bipartite)
+        GRNN_TRY(sort_sides(&work, error));
+    int32_t first = join->group_starts[2 * member];
+    join->group_starts[2 * member + 1] = first + work.side_ends[0];
+    GRNN_ALLOCATE(work.surplus, draft->nodes, error);
+    for (int64_t i = 0; i < draft->edges.count; i++) {
+        work.surplus[draft->edges.items[i].u]++;
+        work.surplus[draft->edges.items[i].v]++;
+    }
+    for (int side = 0; side < 2; side++)
+        GRNN_TRY(take_degrees(&work, side, join->inside_bins + first, error));
+    trim(&work, 2);
+    trim(&work, 1);
+    if (!join->network->header.is_forest)
+        return fill(&work, error);
+    draft->edges.count = work.tree;
+    return GRNN_OK;
+}
