@@ -50,10 +50,12 @@ static grnn_plan plan_for(const machine *m, int32_t nodes, const char *members) 
 }
 
 static void test_memory_plans(const machine *m) {
-    CHECK(plan_for(m, 500, DENSE "'window': 20").arena_bytes ==
-          plan_for(m, 5000, DENSE "'window': 20").arena_bytes);
-    grnn_plan tight = plan_for(m, 2000, DENSE "'window': 20, 'memory_limit_bytes': 40000000");
-    grnn_plan loose = plan_for(m, 2000, DENSE "'window': 20, 'memory_limit_bytes': 90000000");
+    CHECK(plan_for(m, 500, DENSE "'communities': false, 'window': 20").arena_bytes ==
+          plan_for(m, 5000, DENSE "'communities': false, 'window': 20").arena_bytes);
+    grnn_plan tight = plan_for(
+        m, 2000, DENSE "'communities': false, 'window': 20, 'memory_limit_bytes': 40000000");
+    grnn_plan loose = plan_for(
+        m, 2000, DENSE "'communities': false, 'window': 20, 'memory_limit_bytes': 90000000");
     CHECK(tight.memory_bytes <= 40000000 && loose.memory_bytes <= 90000000);
     CHECK(loose.shape.steps > 2 * tight.shape.steps);
     GRNN_AUTO(grnn_trainer) trainer = {0};

@@ -87,7 +87,7 @@ static void test_one_graph_with_many_components(const machine *m) {
     grnn_collection graphs = {0};
     add_random_graph(&graphs, 600, 0.003);
     GRNN_AUTO(grnn_trainer) trainer = {0};
-    train(&trainer, m, graphs, SPARSE "'updates': 20");
+    train(&trainer, m, graphs, SPARSE "'communities': false, 'updates': 20");
     CHECK(isfinite(trainer.history.validation_loss));
     const grnn_graph *real = trainer.graphs.graphs;
     GRNN_AUTO(grnn_collection) same = sample(m, &trainer.model, (grnn_sample_options){.count = 1});
@@ -122,7 +122,7 @@ static void test_small_components_change_in_number(const machine *m) {
 
 static void check_round(const machine *m, grnn_collection graphs, int64_t most_walks) {
     GRNN_AUTO(grnn_trainer) trainer = {0};
-    CHECK_OK(open_trainer(&trainer, m, graphs, SPARSE "'updates': 1"));
+    CHECK_OK(open_trainer(&trainer, m, graphs, SPARSE "'communities': false, 'updates': 1"));
     GRNN_AUTO(grnn_round)
     round = {trainer.model.details, &trainer.graphs, GRNN_ROUND_TRAINS, (int64_t[]){0}, 1,
              .shape = {8, 8},       .updates = 32};
