@@ -362,6 +362,7 @@
           "stats": {"$ref": "#/components/schemas/SampleStats"},
           "notes": {"type": "array"},
           "mmd": {"anyOf": [{"$ref": "#/components/schemas/Scores"}, {"type": "null"}]},
+          "network": {"anyOf": [{"$ref": "#/components/schemas/NetworkScores"}, {"type": "null"}]},
           "graphs": {"type": ["array", "null"], "items": {"$ref": "#/components/schemas/Graph"}}
         }
       },
@@ -383,9 +384,25 @@
           "floor": {"type": ["object", "null"]}
         }
       },
+      "NetworkScores": {
+        "type": "object",
+        "description": "Where the reference is one graph: its statistics beside the first scored graph's and a degree-matched baseline's.",
+        "properties": {
+          "real": {"type": "object"},
+          "synthetic": {"type": "object"},
+          "baseline": {"type": "object"},
+          "error": {"type": "object"},
+          "baseline_error": {"type": "object"},
+          "estimated": {"type": "array", "items": {"type": "string"}}
+        }
+      },
       "Comparison": {
         "type": "object",
-        "properties": {"scoring_seconds": {"type": "number"}, "mmd": {"$ref": "#/components/schemas/Scores"}}
+        "properties": {
+          "scoring_seconds": {"type": "number"},
+          "mmd": {"$ref": "#/components/schemas/Scores"},
+          "network": {"$ref": "#/components/schemas/NetworkScores"}
+        }
       }
     }
   }

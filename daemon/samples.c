@@ -101,10 +101,10 @@ grnn_status service_sample(service_operation *operation, json_t *request, grnn_e
     const char *model_id = member_text(model, "id");
     json_t *options = json_object_get(request, "options");
     json_t *members =
-        json_pack("{ss ss? ss? sO sO sn s{sn sn} s[] sn}", "model_id", model_id, "dataset_id",
+        json_pack("{ss ss? ss? sO sO sn sn s{sn sn} s[] sn}", "model_id", model_id, "dataset_id",
                   member_text(model, "dataset_id"), "reference_dataset_id",
                   member_text(request, "reference_dataset_id"), "seed",
-                  json_object_get(options, "seed"), "options", options, "mmd", "stats",
+                  json_object_get(options, "seed"), "options", options, "mmd", "network", "stats",
                   "sampling_seconds", "scoring_seconds", "notes", "json_bytes");
     GRNN_TRY(operation_draft(operation, "sample", members, error));
     json_t *task = json_pack("{ss ss ss ss sO so}", "task", "sample", "model",

@@ -4,9 +4,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "graph/stub_matching.h"
 
 // A swap moves two edges, so about e^-12 of the edges are never drawn.
 enum { SWAPS_AN_EDGE = 6, MEAN_SCAN = 1024 };
+
+// From here on the swaps wait on memory, and matching stubs is many times quicker.
+enum { MATCHED_EDGES = 1 << 18 };
 
 // A stub is one end of an edge. Node u owns stubs offsets[u] to offsets[u + 1].
 typedef struct {
@@ -130,6 +134,13 @@ static void swap_at_random(wiring *wires, int64_t stub_count, grnn_random *rando
 
 grnn_status grnn_realize_degrees(const int32_t *degrees, int32_t nodes, grnn_random *random,
                                  grnn_edges *edges, grnn_error *error) {
+    int64_t stubs = 0, edges_before = edges->count;
+    for (int32_t node = 0; node < nodes; node++)
+        stubs += degrees[node];
+    if (stubs / 2 >= MATCHED_EDGES)
+        GRNN_TRY(grnn_match_stubs(degrees, nodes, random, edges, error));
+    if (edges->count > edges_before)
+        return GRNN_OK;
     GRNN_AUTO(wiring) wires = {0};
     GRNN_TRY(wiring_create(&wires, degrees, nodes, error));
     join_greedily(&wires, nodes);

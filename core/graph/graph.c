@@ -134,6 +134,17 @@ grnn_status grnn_graph_build_labelled(grnn_graph *graph, int32_t nodes, const gr
     return GRNN_OK;
 }
 
+// The lists ascend, so v's entries are met in their own order.
+grnn_status grnn_graph_reverse_arcs(uint16_t **backs, const grnn_graph *graph, grnn_error *error) {
+    GRNN_AUTO_FREE int64_t *next = NULL;
+    GRNN_ALLOCATE(next, graph->nodes, error);
+    GRNN_ALLOCATE(*backs, 2 * graph->edges, error);
+    memcpy(next, graph->offsets, graph->nodes * sizeof *next);
+    for (int64_t i = 0; i < 2 * graph->edges; i++)
+        (*backs)[next[graph->neighbors[i]]++] = graph->arcs[i];
+    return GRNN_OK;
+}
+
 void grnn_graph_free(grnn_graph *graph) {
     free(graph->node_labels);
     free(graph->arcs);

@@ -66,6 +66,9 @@ grnn_status grnn_graph_build_labelled(grnn_graph *graph, int32_t nodes, const gr
                                       const uint16_t *labels, int64_t count, bool is_directed,
                                       grnn_error *error);
 
+// A new array like `arcs`, with the label of v->u where that has the label of u->v.
+grnn_status grnn_graph_reverse_arcs(uint16_t **backs, const grnn_graph *graph, grnn_error *error);
+
 void grnn_graph_free(grnn_graph *graph);
 
 // Owns its graphs and its schema.

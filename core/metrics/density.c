@@ -13,6 +13,7 @@ enum {
     MOMENTS = 600,            // resolves about half a bin in the middle, and less at the ends
     PROBES = 8,               // vectors that share one pass over the matrix
     PROBED_ENTRIES = 1 << 19, // noise falls with rows times probes, so small graphs get more rounds
+    LONE_PROBE_NODES = 1 << 18, // one probe is enough from here on, and stays in the cache
     CHUNK_ROWS = 1024,
     PREFETCH_AHEAD = 48, // neighbours; a large graph's pass is all cache misses
 };
@@ -30,6 +31,7 @@ typedef struct {
     int32_t row_count;
     char *memory;            // of both vectors, which are aligned within it
     probes *current, *other; // [matrix rows]; `other` holds the previous term, then the next
+    int lanes;               // PROBES, or 1: then the vectors are arrays of floats
     float factor;            // next = factor W current - previous
     dots *partial;           // [chunks]
 } recurrence;
@@ -65,11 +67,28 @@ GRNN_VECTORIZED static dots advance_rows(const recurrence *work, int64_t start, 
     return total;
 }
 
+static dots advance_lone_rows(const recurrence *work, int64_t start, int64_t end) {
+    const grnn_graph *pattern = &work->matrix->pattern;
+    const float *current = (const float *)work->current;
+    float *other = (float *)work->other;
+    dots total = {0};
+    for (int64_t i = start; i < end; i++) {
+        int32_t u = work->rows[i];
+        float weight = (float)(work->matrix->scale[u] * work->matrix->scale[u]), sum = 0;
+        for (int64_t k = pattern->offsets[u]; k < pattern->offsets[u + 1]; k++)
+            sum += current[pattern->neighbors[k]];
+        float next = other[u] = work->factor * weight * sum - other[u], unscaled = next / weight;
+        total.square += unscaled * next;
+        total.product += unscaled * current[u];
+    }
+    return total;
+}
+
 static void advance_chunk(void *context, int64_t index, int slot) {
     (void)slot;
     const recurrence *work = context;
-    int64_t start = index * CHUNK_ROWS;
-    work->partial[index] = advance_rows(work, start, GRNN_MIN(start + CHUNK_ROWS, work->row_count));
+    int64_t start = index * CHUNK_ROWS, end = GRNN_MIN(start + CHUNK_ROWS, work->row_count);
+    work->partial[index] = (work->lanes == 1 ? advance_lone_rows : advance_rows)(work, start, end);
 }
 
 // Takes one step and returns its dot products, per entry.
@@ -81,8 +100,8 @@ static dots advance(recurrence *work, grnn_pool *pool) {
     work->current = next;
     dots mean = {0};
     for (int64_t i = 0; i < chunks; i++) {
-        mean.square += work->partial[i].square / PROBES / work->row_count;
-        mean.product += work->partial[i].product / PROBES / work->row_count;
+        mean.square += work->partial[i].square / work->lanes / work->row_count;
+        mean.product += work->partial[i].product / work->lanes / work->row_count;
     }
     return mean;
 }
@@ -92,10 +111,11 @@ static void draw_probes(recurrence *work, int64_t round) {
     for (int32_t i = 0; i < work->row_count; i++) {
         int32_t u = work->rows[i];
         uint64_t signs = grnn_random_next(&random);
-        for (int lane = 0; lane < PROBES; lane++) {
-            work->current[u][lane] =
+        for (int lane = 0; lane < work->lanes; lane++) {
+            int64_t entry = (int64_t)u * work->lanes + lane;
+            ((float *)work->current)[entry] =
                 (float)work->matrix->scale[u] * (signs >> lane & 1 ? 1.f : -1.f);
-            work->other[u][lane] = 0;
+            ((float *)work->other)[entry] = 0;
         }
     }
 }
@@ -170,6 +190,7 @@ grnn_status grnn_density_estimate(const grnn_walk_matrix *matrix, const int32_t 
     GRNN_ALLOCATE(work.partial, row_count / CHUNK_ROWS + 1, error);
     double moments[MOMENTS + 1] = {1};
     int64_t nodes = (int64_t)matrix->pattern.nodes + matrix->twins + matrix->isolated;
+    work.lanes = nodes >= LONE_PROBE_NODES ? 1 : PROBES;
     int64_t rounds = GRNN_CEIL_DIV(PROBED_ENTRIES, PROBES * nodes);
     for (int64_t round = 0; round < rounds; round++) {
         draw_probes(&work, round);

@@ -52,7 +52,7 @@ static grnn_status describe_graphlets(grnn_description *description, const grnn_
     double orbits[GRNN_ORBITS], counts[GRNN_CLUSTERING_BINS] = {0};
     GRNN_AUTO_FREE int64_t *triangles = NULL;
     GRNN_ALLOCATE(triangles, graph->nodes, error);
-    GRNN_TRY(grnn_graphlets_count(graph, pool, orbits, triangles, error));
+    GRNN_TRY(grnn_graphlets_count(graph, pool, orbits, triangles, &description->subgraphs, error));
     for (int32_t u = 0; u < graph->nodes; u++)
         counts[clustering_bin(triangles[u], grnn_graph_degree(graph, u))]++;
     GRNN_TRY(compress(&description->of[GRNN_STATISTIC_CLUSTERING], counts, GRNN_CLUSTERING_BINS,

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "graph/graph.h"
+#include "metrics/graphlets.h"
 
 typedef enum {
     GRNN_STATISTIC_DEGREE,     // the share of nodes of each degree
@@ -32,6 +33,7 @@ typedef struct {
 
 typedef struct {
     grnn_descriptor of[GRNN_STATISTIC_COUNT];
+    grnn_subgraphs subgraphs;
     bool spectrum_estimated;
 } grnn_description;
 

@@ -1,39 +1,20 @@
-// Payload: the graph file's fingerprint; int64 graphs; then for each, uint8 spectrum_estimated and
+// Payload of the cache: int64 graphs; then for each, uint8 spectrum_estimated, its subgraphs, and
 // for each statistic int64 count, entries[count].
 #include "metrics/descriptors_file.h"
 
-#include <unistd.h>
-
 #include "base/memory.h"
-#include "base/record.h"
 #include "graph/graph_file.h"
+#include "metrics/cache.h"
 
 // Raise the version whenever a descriptor's value changes, not only its layout.
 static const grnn_record_kind cache_file = {"GRNNDESC", 1, "descriptor"};
-
-// Unlike a time or an inode, this survives a restored backup.
-typedef struct {
-    int64_t bytes;
-    int64_t checksum; // the record's own, from its last four bytes
-} fingerprint;
-
-static bool take_fingerprint(fingerprint *print, const char *path) {
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return false;
-    uint32_t checksum = 0;
-    bool read = fseeko(stream, -(off_t)sizeof checksum, SEEK_END) == 0 &&
-                fread(&checksum, sizeof checksum, 1, stream) == 1;
-    *print = (fingerprint){ftello(stream), checksum};
-    fclose(stream);
-    return read;
-}
 
 static grnn_status read_description(grnn_record_reader *reader, grnn_description *description,
                                     grnn_error *error) {
     uint8_t estimated = 0;
     GRNN_TRY(grnn_record_read(reader, &estimated, 1, sizeof estimated, error));
     description->spectrum_estimated = estimated;
+    GRNN_TRY(grnn_record_read(reader, &description->subgraphs, 1, sizeof(grnn_subgraphs), error));
     for (int statistic = 0; statistic < GRNN_STATISTIC_COUNT; statistic++) {
         grnn_descriptor *vector = &description->of[statistic];
         GRNN_TRY(grnn_record_read(reader, &vector->count, 1, sizeof vector->count, error));
@@ -44,16 +25,12 @@ static grnn_status read_description(grnn_record_reader *reader, grnn_description
     return GRNN_OK;
 }
 
-static grnn_status load(grnn_descriptions *descriptions, const fingerprint *source,
-                        const char *path, grnn_error *error) {
+static grnn_status load(grnn_descriptions *descriptions, const grnn_cache *cache,
+                        grnn_error *error) {
     GRNN_AUTO(grnn_record_reader) reader = {0};
-    GRNN_TRY(grnn_record_open(&reader, &cache_file, path, error));
-    fingerprint stored = {0};
+    GRNN_TRY(grnn_cache_open(cache, &reader, error));
     int64_t count = 0;
-    GRNN_TRY(grnn_record_read(&reader, &stored, 1, sizeof stored, error));
     GRNN_TRY(grnn_record_read(&reader, &count, 1, sizeof count, error));
-    if (stored.bytes != source->bytes || stored.checksum != source->checksum)
-        return GRNN_FAIL_DAMAGED(error, &reader, "it describes other graphs");
     if (count < 0 || count > reader.bytes_left / GRNN_STATISTIC_COUNT / (int64_t)sizeof(int64_t))
         return GRNN_FAIL_DAMAGED(error, &reader, "it is shorter than it declares");
     GRNN_ALLOCATE(descriptions->graphs, count, error);
@@ -63,15 +40,15 @@ static grnn_status load(grnn_descriptions *descriptions, const fingerprint *sour
     return grnn_record_finish(&reader, error);
 }
 
-static grnn_status save(const grnn_descriptions *descriptions, const fingerprint *source,
-                        const char *path, grnn_error *error) {
+static grnn_status save(const grnn_descriptions *descriptions, const grnn_cache *cache,
+                        grnn_error *error) {
     GRNN_AUTO(grnn_record_writer) writer = {0};
-    GRNN_TRY(grnn_record_create(&writer, &cache_file, path, error));
-    grnn_record_write(&writer, source, 1, sizeof *source);
+    GRNN_TRY(grnn_cache_create(cache, &writer, error));
     grnn_record_write(&writer, &descriptions->count, 1, sizeof descriptions->count);
     for (int64_t i = 0; i < descriptions->count; i++) {
         uint8_t estimated = descriptions->graphs[i].spectrum_estimated;
         grnn_record_write(&writer, &estimated, 1, sizeof estimated);
+        grnn_record_write(&writer, &descriptions->graphs[i].subgraphs, 1, sizeof(grnn_subgraphs));
         for (int statistic = 0; statistic < GRNN_STATISTIC_COUNT; statistic++) {
             const grnn_descriptor *vector = &descriptions->graphs[i].of[statistic];
             grnn_record_write(&writer, &vector->count, 1, sizeof vector->count);
@@ -84,17 +61,14 @@ static grnn_status save(const grnn_descriptions *descriptions, const fingerprint
 grnn_status grnn_describe_file(grnn_descriptions *descriptions, const char *path,
                                const char *cache_path, grnn_pool *pool, grnn_error *error) {
     grnn_error ignored;
-    fingerprint source = {0};
-    bool cached = cache_path && take_fingerprint(&source, path);
-    if (cached && load(descriptions, &source, cache_path, &ignored) == GRNN_OK)
+    grnn_cache cache = grnn_cache_of(&cache_file, cache_path, path);
+    if (load(descriptions, &cache, &ignored) == GRNN_OK)
         return GRNN_OK;
     grnn_descriptions_free(descriptions);
 
     GRNN_AUTO(grnn_collection) collection = {0};
     GRNN_TRY(grnn_collection_load(&collection, path, error));
     GRNN_TRY(grnn_describe(descriptions, &collection, pool, error));
-    // Graphs deleted in the meantime must not leave their descriptors behind.
-    if (cached && access(path, F_OK) == 0)
-        save(descriptions, &source, cache_path, &ignored);
+    save(descriptions, &cache, &ignored);
     return GRNN_OK;
 }

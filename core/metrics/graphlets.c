@@ -114,6 +114,10 @@ static void count_below(const counting *work, counter *own, int32_t u) {
     int64_t *reached = own->reached, epoch = own->epoch, at_node = 0;
     for (int32_t i = 0; i < work->lower[u]; i++) {
         int32_t v = grnn_graph_neighbors(graph, u)[i], degree = grnn_graph_degree(graph, v);
+        if (i + 2 < work->lower[u]) { // a short list costs less than the wait for it
+            __builtin_prefetch(&graph->offsets[grnn_graph_neighbors(graph, u)[i + 2]]);
+            __builtin_prefetch(grnn_graph_neighbors(graph, grnn_graph_neighbors(graph, u)[i + 1]));
+        }
         const int32_t *w = grnn_graph_neighbors(graph, v), *end = w + degree;
         int64_t shared = 0, cycles = 0;
         for (; *w < u; w++) { // stops at u, which is in the list
@@ -240,7 +244,7 @@ static void average_orbits(const grnn_graph *graph, census induced, double *orbi
 
 grnn_status grnn_graphlets_count(const grnn_graph *graph, grnn_pool *pool,
                                  double orbits[GRNN_ORBITS], int64_t *triangles,
-                                 grnn_error *error) {
+                                 grnn_subgraphs *subgraphs, grnn_error *error) {
     if (graph->edges < PARALLEL_EDGES)
         pool = NULL;
     GRNN_AUTO(counting) work = {0};
@@ -250,6 +254,7 @@ grnn_status grnn_graphlets_count(const grnn_graph *graph, grnn_pool *pool,
     grnn_parallel(pool, GRNN_CEIL_DIV((int64_t)graph->nodes, CHUNK_NODES), count_chunk, &work);
 
     census all = {0};
+    double clustering = 0;
     for (int i = 0; i < work.counter_count; i++) {
         all.paths += work.counters[i].found.paths;
         all.cycles += work.counters[i].found.cycles;
@@ -261,10 +266,18 @@ grnn_status grnn_graphlets_count(const grnn_graph *graph, grnn_pool *pool,
         triangles[u] = work.triangles[work.rank[u]] / 2;
         all.triangles += triangles[u];
         all.paws += (tally)triangles[u] * (degree - 2);
+        clustering += (double)triangles[u] / (double)GRNN_MAX(pairs(degree), 1);
         all.wedges += pairs(degree);
         all.claws += triples(degree);
     }
     all.triangles /= 3;
+    *subgraphs = (grnn_subgraphs){
+        .triangles = (double)all.triangles,
+        .transitivity = 3 * (double)all.triangles / (double)GRNN_MAX(all.wedges, 1),
+        .mean_clustering = clustering / GRNN_MAX(graph->nodes, 1),
+        .cycles = (double)all.cycles,
+        .cliques = (double)all.cliques,
+    };
     average_orbits(graph, induce(all), orbits);
     return GRNN_OK;
 }

@@ -1,4 +1,6 @@
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -6,6 +8,7 @@
 #include "graph/holdout.h"
 #include "metrics/descriptors_file.h"
 #include "metrics/mmd.h"
+#include "metrics/network_json.h"
 #include "task.h"
 
 typedef struct {
@@ -34,6 +37,8 @@ typedef struct {
     const char *paths[ROLES], *caches[ROLES]; // NULL where not given
     grnn_descriptions files[ROLES];
     grnn_graph_set sets[ROLES];
+    grnn_network_summary networks[2]; // of `graphs`, and of the real graph
+    grnn_pool *pool;
     grnn_holdout holdout;
     const char *reference_kind;
 } scoring;
@@ -41,6 +46,8 @@ typedef struct {
 static void scoring_free(scoring *work) {
     for (int role = 0; role < ROLES; role++)
         grnn_descriptions_free(&work->files[role]);
+    for (int side = 0; side < GRNN_COUNT(work->networks); side++)
+        grnn_network_summary_free(&work->networks[side]);
     grnn_holdout_free(&work->holdout);
 }
 
@@ -69,16 +76,30 @@ static grnn_status read_request(scoring *work, const json_t *request, grnn_error
     return grnn_options_parse(holdout_table, member(request, "holdout"), &work->options, error);
 }
 
-// A file that has two roles is described once.
-static grnn_status describe(scoring *work, int role, grnn_pool *pool, grnn_error *error) {
-    for (int other = role + 1; other < ROLES; other++)
-        if (work->paths[other] && strcmp(work->paths[other], work->paths[role]) == 0) {
-            work->sets[role] = work->sets[other];
-            return GRNN_OK;
+// A file that has two roles is described once, under the later, which is more likely cached.
+static int owner_of(const scoring *work, int role) {
+    for (int other = ROLES - 1; other > role; other--)
+        if (work->paths[other] && strcmp(work->paths[other], work->paths[role]) == 0)
+            return other;
+    return role;
+}
+
+static grnn_status describe_file(void *context, int64_t role, grnn_error *error) {
+    scoring *work = context;
+    if (!work->paths[role] || owner_of(work, (int)role) != role)
+        return GRNN_OK;
+    return grnn_describe_file(&work->files[role], work->paths[role], work->caches[role], work->pool,
+                              error);
+}
+
+// Side by side, since one graph's exact spectrum keeps only one thread busy.
+static grnn_status describe_files(scoring *work, grnn_error *error) {
+    GRNN_TRY(grnn_parallel_try(work->pool, ROLES, describe_file, work, error));
+    for (int role = 0; role < ROLES; role++)
+        if (work->paths[role]) {
+            const grnn_descriptions *file = &work->files[owner_of(work, role)];
+            work->sets[role] = (grnn_graph_set){.all = file->graphs, .count = file->count};
         }
-    grnn_descriptions *file = &work->files[role];
-    GRNN_TRY(grnn_describe_file(file, work->paths[role], work->caches[role], pool, error));
-    work->sets[role] = (grnn_graph_set){.all = file->graphs, .count = file->count};
     return GRNN_OK;
 }
 
@@ -124,13 +145,33 @@ static json_t *mmd_to_json(const scoring *work, const grnn_mmd *mmd) {
     return NULL;
 }
 
+static int real_role(const scoring *work) {
+    return work->paths[REFERENCE] ? REFERENCE : TRAINING;
+}
+
+static grnn_status summarize_network(scoring *work, bool is_real, grnn_error *error) {
+    int role = is_real ? real_role(work) : GRAPHS;
+    char cache[PATH_MAX];
+    bool has_cache = work->caches[role] && snprintf(cache, sizeof cache, "%s.network",
+                                                    work->caches[role]) < (int)sizeof cache;
+    return grnn_network_summarize_file(&work->networks[is_real], work->paths[role],
+                                       has_cache ? cache : NULL, work->sets[role].all, is_real,
+                                       work->pool, error);
+}
+
+// One side after the other, which bounds the memory; each keeps the threads busy.
+static grnn_status compare_networks(worker_task *task, scoring *work, grnn_error *error) {
+    GRNN_TRY(summarize_network(work, true, error));
+    GRNN_TRY(summarize_network(work, false, error));
+    return task_answer(task, error, "{so}", "network",
+                       grnn_network_compare(&work->networks[1], &work->networks[0]));
+}
+
 grnn_status task_score(worker_task *task, grnn_error *error) {
     double started = grnn_seconds();
-    GRNN_AUTO(scoring) work = {.reference_kind = "dataset"};
+    GRNN_AUTO(scoring) work = {.reference_kind = "dataset", .pool = task->pool};
     GRNN_TRY(read_request(&work, task->request, error));
-    for (int role = ROLES - 1; role >= 0; role--)
-        if (work.paths[role])
-            GRNN_TRY(describe(&work, role, task->pool, error));
+    GRNN_TRY(describe_files(&work, error));
     if (work.paths[TRAINING])
         GRNN_TRY(split_training(&work, error));
 
@@ -139,6 +180,8 @@ grnn_status task_score(worker_task *task, grnn_error *error) {
     grnn_mmd mmd;
     GRNN_TRY(grnn_mmd_compute(&mmd, work.options.kernel, &sets[GRAPHS], &sets[REFERENCE],
                               separate ? &sets[TRAINING] : NULL, task->pool, error));
-    return task_answer(task, error, "{so sf}", "mmd", mmd_to_json(&work, &mmd), "scoring_seconds",
-                       grnn_seconds() - started);
+    GRNN_TRY(task_answer(task, error, "{so}", "mmd", mmd_to_json(&work, &mmd)));
+    if (work.files[owner_of(&work, real_role(&work))].count == 1)
+        GRNN_TRY(compare_networks(task, &work, error));
+    return task_answer(task, error, "{sf}", "scoring_seconds", grnn_seconds() - started);
 }

@@ -51,7 +51,8 @@ static void check_against_enumeration(int32_t nodes, double density) {
     draw_graph(&graph, nodes, density, nodes);
     double got[GRNN_ORBITS], want[GRNN_ORBITS] = {2 * (double)graph.edges};
     int64_t got_triangles[MOST_NODES] = {0}, want_triangles[MOST_NODES] = {0};
-    CHECK_OK(grnn_graphlets_count(&graph, NULL, got, got_triangles, &failure));
+    CHECK_OK(
+        grnn_graphlets_count(&graph, NULL, got, got_triangles, &(grnn_subgraphs){0}, &failure));
     for (int a = 0; a < nodes; a++)
         for (int b = 0; b < a; b++)
             for (int c = 0; c < b; c++) {
@@ -72,8 +73,10 @@ static void test_threads_change_nothing(void) {
     CHECK_OK(grnn_pool_create(&pool, 3, &failure));
     double orbits[2][GRNN_ORBITS];
     int64_t triangles[2][NODES];
-    CHECK_OK(grnn_graphlets_count(&graph, NULL, orbits[0], triangles[0], &failure));
-    CHECK_OK(grnn_graphlets_count(&graph, pool, orbits[1], triangles[1], &failure));
+    CHECK_OK(grnn_graphlets_count(&graph, NULL, orbits[0], triangles[0], &(grnn_subgraphs){0},
+                                  &failure));
+    CHECK_OK(grnn_graphlets_count(&graph, pool, orbits[1], triangles[1], &(grnn_subgraphs){0},
+                                  &failure));
     grnn_pool_destroy(pool);
     for (int i = 0; i < GRNN_ORBITS; i++)
         CHECK_NEAR(orbits[0][i], orbits[1][i], 0);
@@ -89,7 +92,7 @@ static void test_claws_past_64_bits(void) {
     CHECK_OK(grnn_graph_build(&star, leaves + 1, edges.items, edges.count, &failure));
     GRNN_AUTO_FREE int64_t *triangles = grnn_allocate(star.nodes, sizeof *triangles, &failure);
     double orbits[GRNN_ORBITS];
-    CHECK_OK(grnn_graphlets_count(&star, NULL, orbits, triangles, &failure));
+    CHECK_OK(grnn_graphlets_count(&star, NULL, orbits, triangles, &(grnn_subgraphs){0}, &failure));
     double claws = leaves * (leaves - 1.0) * (leaves - 2.0) / 6;
     CHECK_NEAR(orbits[7] * star.nodes / claws, 1, 1e-14);
 }

@@ -1,0 +1,108 @@
+// Payload of the cache: the schema; uint8 has_baseline; then for the graph and its baseline, the
+// figures, eigenvalues and `estimated`, and for each histogram int64 bins, counts[bins].
+#include "metrics/network_file.h"
+
+#include "base/memory.h"
+#include "graph/graph_file.h"
+#include "metrics/cache.h"
+
+// Raise the version whenever a statistic's value changes, not only the layout.
+static const grnn_record_kind cache_file = {"GRNNNETW", 1, "statistics"};
+
+enum { FIXED_BYTES = offsetof(grnn_network_statistics, histograms) };
+
+static grnn_status read_statistics(grnn_network_statistics *statistics, grnn_record_reader *reader,
+                                   grnn_error *error) {
+    GRNN_TRY(grnn_record_read(reader, statistics, 1, FIXED_BYTES, error));
+    for (int i = 0; i < GRNN_NETWORK_HISTOGRAMS; i++) {
+        grnn_histogram *histogram = &statistics->histograms[i];
+        GRNN_TRY(grnn_record_read(reader, &histogram->bins, 1, sizeof histogram->bins, error));
+        histogram->counts = grnn_record_read_array(reader, histogram->bins, sizeof(int64_t), error);
+        if (!histogram->counts)
+            return error->status;
+    }
+    return GRNN_OK;
+}
+
+static void write_statistics(const grnn_network_statistics *statistics,
+                             grnn_record_writer *writer) {
+    grnn_record_write(writer, statistics, 1, FIXED_BYTES);
+    for (int i = 0; i < GRNN_NETWORK_HISTOGRAMS; i++) {
+        const grnn_histogram *histogram = &statistics->histograms[i];
+        grnn_record_write(writer, &histogram->bins, 1, sizeof histogram->bins);
+        if (histogram->bins)
+            grnn_record_write(writer, histogram->counts, histogram->bins, sizeof(int64_t));
+    }
+}
+
+static grnn_status load(grnn_network_summary *summary, const grnn_cache *cache, grnn_error *error) {
+    GRNN_AUTO(grnn_record_reader) reader = {0};
+    GRNN_TRY(grnn_cache_open(cache, &reader, error));
+    GRNN_TRY(grnn_schema_read(&summary->schema, &reader, error));
+    uint8_t has_baseline = 0;
+    GRNN_TRY(grnn_record_read(&reader, &has_baseline, 1, sizeof has_baseline, error));
+    summary->has_baseline = has_baseline;
+    GRNN_TRY(read_statistics(&summary->own, &reader, error));
+    GRNN_TRY(read_statistics(&summary->baseline, &reader, error));
+    return grnn_record_finish(&reader, error);
+}
+
+static grnn_status save(const grnn_network_summary *summary, const grnn_cache *cache,
+                        grnn_error *error) {
+    GRNN_AUTO(grnn_record_writer) writer = {0};
+    GRNN_TRY(grnn_cache_create(cache, &writer, error));
+    grnn_schema_write(&summary->schema, &writer);
+    uint8_t has_baseline = summary->has_baseline;
+    grnn_record_write(&writer, &has_baseline, 1, sizeof has_baseline);
+    write_statistics(&summary->own, &writer);
+    write_statistics(&summary->baseline, &writer);
+    return grnn_record_commit(&writer, error);
+}
+
+typedef struct {
+    grnn_network_summary *summary;
+    const grnn_graph *graph;
+    const grnn_description *description;
+    grnn_pool *pool;
+} summarizing;
+
+// The baseline has more to do, so it starts first.
+static grnn_status measure_side(void *context, int64_t side, grnn_error *error) {
+    const summarizing *work = context;
+    grnn_network_summary *summary = work->summary;
+    if (side > 0 || !summary->has_baseline)
+        return grnn_network_measure(&summary->own, work->graph, &summary->schema, work->description,
+                                    work->pool, error);
+    GRNN_AUTO(grnn_graph) baseline = {0};
+    GRNN_TRY(grnn_network_baseline(&baseline, work->graph, error));
+    return grnn_network_measure(&summary->baseline, &baseline, &summary->schema, NULL, work->pool,
+                                error);
+}
+
+grnn_status grnn_network_summarize_file(grnn_network_summary *summary, const char *path,
+                                        const char *cache_path, const grnn_description *description,
+                                        bool with_baseline, grnn_pool *pool, grnn_error *error) {
+    grnn_error ignored;
+    grnn_cache cache = grnn_cache_of(&cache_file, cache_path, path);
+    if (load(summary, &cache, &ignored) == GRNN_OK && (summary->has_baseline || !with_baseline))
+        return GRNN_OK;
+    grnn_network_summary_free(summary);
+
+    GRNN_AUTO(grnn_collection) collection = {0};
+    GRNN_TRY(grnn_collection_load(&collection, path, error));
+    if (collection.count == 0)
+        return GRNN_FAIL(error, GRNN_BAD_DATA, "there is no graph to measure");
+    GRNN_TRY(grnn_schema_copy(&summary->schema, &collection.schema, error));
+    summary->has_baseline = with_baseline;
+    summarizing work = {summary, collection.graphs, description, pool};
+    GRNN_TRY(grnn_parallel_try(pool, with_baseline ? 2 : 1, measure_side, &work, error));
+    save(summary, &cache, &ignored);
+    return GRNN_OK;
+}
+
+void grnn_network_summary_free(grnn_network_summary *summary) {
+    grnn_schema_free(&summary->schema);
+    grnn_network_statistics_free(&summary->own);
+    grnn_network_statistics_free(&summary->baseline);
+    summary->has_baseline = false;
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "metrics/network.h"
+
+// What is known of a graph file's first graph.
+typedef struct {
+    grnn_schema schema;
+    grnn_network_statistics own;
+    bool has_baseline;
+    grnn_network_statistics baseline;
+} grnn_network_summary;
+
+// Measures the file at `path`, or reads `cache_path` as grnn_describe_file does. `description` is
+// as for grnn_network_measure.
+grnn_status grnn_network_summarize_file(grnn_network_summary *summary, const char *path,
+                                        const char *cache_path, const grnn_description *description,
+                                        bool with_baseline, grnn_pool *pool, grnn_error *error);
+void grnn_network_summary_free(grnn_network_summary *summary);
