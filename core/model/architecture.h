@@ -39,6 +39,10 @@ typedef struct {
     void (*write)(const grnn_model *model, grnn_record_writer *writer);
     void (*free_details)(void *details);
     void (*describe)(const grnn_model *model, json_t *description);
+    // Blurs a finished model's profiles, and what its details say of each graph. The nodes and
+    // edges of those that `is_common` marks are shared by several, and may stay.
+    grnn_status (*smooth)(grnn_model *model, const bool *is_common, grnn_random *random,
+                          grnn_error *error);
 
     // The size of a graph that takes after a training graph, if not exactly that graph's.
     int64_t (*jitter_size)(const grnn_model *model, int32_t profile, grnn_random *random);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "graph/random_edges.h"
 #include "model/architecture.h"
+#include "model/smooth.h"
 
 static grnn_status sample_graph(void *context, int64_t index, grnn_error *error) {
     const grnn_sampling *sampling = context;
@@ -20,4 +21,4 @@ static grnn_status sample(const grnn_sampling *sampling, grnn_error *error) {
                              error);
 }
 
-const grnn_architecture grnn_erdos_renyi_baseline = {.sample = sample};
+const grnn_architecture grnn_erdos_renyi_baseline = {.smooth = grnn_smooth_sizes, .sample = sample};

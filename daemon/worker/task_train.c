@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "graph/graph_file.h"
 #include "method/trainer.h"
+#include "model/smooth.h"
 #include "worker.h"
 
 static grnn_status open_trainer(worker_task *task, grnn_trainer *trainer, bool is_estimate,
@@ -112,6 +113,7 @@ grnn_status task_train(worker_task *task, grnn_error *error) {
     GRNN_AUTO(grnn_trainer) trainer = {0};
     GRNN_TRY(open_trainer(task, &trainer, false, error));
     GRNN_TRY(grnn_trainer_run(&trainer, &hooks, error));
+    GRNN_TRY(grnn_model_smooth(&trainer.model, &trainer.graphs, trainer.options.seed, error));
     GRNN_TRY(grnn_model_save(&trainer.model, output, error));
     return task_answer(task, error, "{sI so so so}", "seed", trainer.options.seed, "model",
                        task_describe_model(&trainer.model, output), "stats",

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "model/dense/dense.h"
+#include "model/smooth.h"
 
 enum { EMBEDDING = 64, NODE_LAYERS = 4, NODE_WIDTH = 128, HEAD = 64, BIT_EMBEDDING = 8 };
 
@@ -96,7 +97,7 @@ static void describe(const grnn_model *model, json_t *description) {
     {                                                                                              \
         .has_window = true, .learner = &grnn_dense_learner, .fit = fit, .read = read_details,      \
         .write = write_details, .free_details = free_details, .describe = describe,                \
-        .sample = grnn_dense_sample,                                                               \
+        .smooth = grnn_smooth_sizes, .sample = grnn_dense_sample,                                  \
     }
 
 const grnn_architecture grnn_graphrnn = DENSE_ARCHITECTURE;

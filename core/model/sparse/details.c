@@ -2,37 +2,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "model/smooth.h"
 #include "model/sparse/sparse.h"
-
-static int compare_counts(const void *a, const void *b) {
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
-// A size may stray about as far as the training sizes around it lie apart, and by 5% at most. So a
-// sample does not tell a training graph's size, unless that size is common.
-static grnn_status find_size_spreads(const grnn_model *model, grnn_error *error) {
-    enum { NEIGHBORS = 2 };
-    grnn_sparse *sparse = model->details;
-    int64_t count = model->profile_count;
-    GRNN_AUTO_FREE int64_t *ranked = NULL; // the size, then the index
-    GRNN_ALLOCATE(ranked, count, error);
-    GRNN_ALLOCATE(sparse->size_spreads, count, error);
-    for (int64_t i = 0; i < count; i++)
-        ranked[i] = model->profiles[i].nodes << 32 | i;
-    qsort(ranked, count, sizeof *ranked, compare_counts);
-    for (int64_t i = 0; i < count; i++) {
-        int64_t span = (ranked[GRNN_MIN(i + NEIGHBORS, count - 1)] >> 32) -
-                       (ranked[GRNN_MAX(i - NEIGHBORS, 0)] >> 32);
-        sparse->size_spreads[ranked[i] & UINT32_MAX] =
-            (int32_t)GRNN_MIN((span + 1) / 2, (ranked[i] >> 32) / 20);
-    }
-    return GRNN_OK;
-}
 
 static int64_t jitter_size(const grnn_model *model, int32_t profile, grnn_random *random) {
     int64_t spread = ((const grnn_sparse *)model->details)->size_spreads[profile];
-    return model->profiles[profile].nodes - spread + grnn_random_below(random, 2 * spread + 1);
+    return grnn_size_stray(model->profiles[profile].nodes, spread, random);
 }
 
 // A graph's components end where they add up to it. Returns whether they all do.
@@ -58,7 +33,8 @@ static grnn_status derive(grnn_model *model, grnn_error *error) {
     if (!find_first_components(model))
         return GRNN_FAIL(error, GRNN_CORRUPT, "the model's components do not match its sizes");
     grnn_sparse_lay_out(sparse, &model->layout);
-    return find_size_spreads(model, error);
+    GRNN_ALLOCATE(sparse->size_spreads, model->profile_count, error);
+    return grnn_size_spreads_find(sparse->size_spreads, model, error);
 }
 
 static grnn_status fit(grnn_model *model, const grnn_fit_request *request, grnn_error *error) {
@@ -163,6 +139,7 @@ const grnn_architecture grnn_graphrnn_sparse = {
     .write = write_details,
     .free_details = free_details,
     .describe = describe,
+    .smooth = grnn_sparse_smooth,
     .jitter_size = jitter_size,
     .sample = sample,
 };

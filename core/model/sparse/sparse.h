@@ -53,6 +53,8 @@ grnn_status grnn_sparse_measure(grnn_sparse *sparse, const grnn_fit_request *req
                                 grnn_error *error);
 // goal.c: the goal of component `index` at any size, blurred with draws from `key`.
 grnn_goal grnn_sparse_goal(const grnn_sparse *sparse, int64_t index, int32_t nodes, uint64_t key);
+grnn_status grnn_sparse_smooth(grnn_model *model, const bool *is_common, grnn_random *random,
+                               grnn_error *error);
 
 // network.c. A batch on the host: sequences of arrivals, each with its choices and their rows.
 typedef struct {
