@@ -14,6 +14,6 @@ static grnn_status compare(api_request *request, grnn_error *error) {
 }
 
 const api_route api_comparison_routes[] = {
-    {"POST", "/v1/comparisons", compare, .fields = fields},
+    {"POST", "/v1/comparisons", API_OWNER, compare, .fields = fields},
     {0},
 };

@@ -4,8 +4,23 @@
 
 static const grnn_option upload_fields[] = {
     {API_FIELD(name, TEXT), .help = "The file's name, which helps to tell its format."},
+    {API_FIELD(privacy_budget, REAL), .maximum = 1e6, .fallback = -1,
+     .help = "The total epsilon that private jobs may spend on these graphs; 10 by default. "
+             "A second upload can lower it, but not raise it."},
+    {API_FIELD(privacy_budget_delta, REAL), .maximum = 1, .fallback = -1,
+     .help = "The total delta; by default a 100,000th of privacy_budget, from 0.0001 to 0.01."},
+    {API_FIELD(public_nodes, INTEGER), .minimum = 1, .maximum = 2e9,
+     .help = "The network's number of nodes, if that is public: a private job need not hide it."},
     {0},
 };
+
+// Those of an upload, less the name.
+#define PRIVACY_FIELDS (upload_fields + 1)
+
+static json_t *arguments_of(const api_request *request) {
+    return json_pack("{ss sO so}", "name", request->fields.name, "options", request->options,
+                     "privacy", grnn_options_to_json(PRIVACY_FIELDS, &request->fields));
+}
 
 // Replaces the query's strings with checked values.
 static grnn_status check_upload(api_request *request, grnn_error *error) {
@@ -24,9 +39,8 @@ static grnn_status check_upload(api_request *request, grnn_error *error) {
 
 static grnn_status upload(api_request *request, grnn_error *error) {
     (void)error;
-    json_t *arguments =
-        json_pack("{ss sO}", "name", request->fields.name, "options", request->options);
-    return api_call(request, service_import_dataset, arguments, MHD_HTTP_CREATED, api_reply_answer);
+    return api_call(request, service_import_dataset, arguments_of(request), MHD_HTTP_CREATED,
+                    api_reply_answer);
 }
 
 static grnn_status generate(api_request *request, grnn_error *error) {
@@ -34,19 +48,19 @@ static grnn_status generate(api_request *request, grnn_error *error) {
     GRNN_TRY(grnn_family_options_parse(request->options, &options, error));
     GRNN_TRY(api_fix_seed(request, options.seed, error));
     json_object_set_new(request->options, "family", json_string(grnn_family_names[options.family]));
-    return api_call(request, service_generate_dataset,
-                    json_pack("{sO}", "options", request->options), MHD_HTTP_CREATED,
+    return api_call(request, service_generate_dataset, arguments_of(request), MHD_HTTP_CREATED,
                     api_reply_answer);
 }
 
 const api_route api_dataset_routes[] = {
-    {"GET", "/v1/datasets", api_list, "dataset", .fields = api_list_fields},
-    {"POST", "/v1/datasets", upload, .takes_upload = true, .fields = upload_fields,
+    {"GET", "/v1/datasets", API_OWNER, api_list, "dataset", .fields = api_list_fields},
+    {"POST", "/v1/datasets", API_OWNER, upload, .takes_upload = true, .fields = upload_fields,
      .options = grnn_import_option_table, .check = check_upload},
-    {"POST", "/v1/datasets/generate", generate, .options = grnn_family_option_table},
-    {"GET", "/v1/datasets/{id}", api_show, .kind = "dataset"},
-    {"DELETE", "/v1/datasets/{id}", api_delete, "dataset", .fields = api_delete_fields},
-    {"GET", "/v1/datasets/{id}/graphs", api_download_graphs, "dataset",
+    {"POST", "/v1/datasets/generate", API_OWNER, generate, .fields = PRIVACY_FIELDS,
+     .options = grnn_family_option_table},
+    {"GET", "/v1/datasets/{id}", API_OWNER, api_show, .kind = "dataset"},
+    {"DELETE", "/v1/datasets/{id}", API_OWNER, api_delete, "dataset", .fields = api_delete_fields},
+    {"GET", "/v1/datasets/{id}/graphs", API_OWNER, api_download_graphs, "dataset",
      .fields = api_download_fields},
     {0},
 };

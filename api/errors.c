@@ -28,6 +28,7 @@ static const struct {
     [API_QUEUE_FULL] = {429, "queue_full"},
     [API_WORKER_FAILED] = {500, "worker_failed"},
     [API_NOT_READY] = {503, "not_ready"},
+    [API_OVER_BUDGET] = {409, "budget_exceeded"},
 };
 
 static const char *code_of(grnn_status status) {

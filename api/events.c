@@ -11,12 +11,14 @@ enum {
 };
 
 static grnn_status format_events(api_request *request, FILE *stream, grnn_error *error) {
+    GRNN_TRY(api_check_token(request, error));
     GRNN_AUTO_JSON json_t *events = NULL;
     GRNN_TRY(service_get_events(request->server->service, request->id, request->last_event, &events,
                                 error));
     for (size_t i = 0; i < json_array_size(events); i++) {
         json_t *event = json_array_get(events, i);
-        GRNN_AUTO_FREE char *data = api_dump(json_object_get(event, "data"));
+        GRNN_AUTO_JSON json_t *shown = api_view(request, json_object_get(event, "data"));
+        GRNN_AUTO_FREE char *data = api_dump(shown);
         if (!data)
             return API_FAIL_MEMORY(error);
         request->last_event = member_integer(event, "sequence");
@@ -41,10 +43,10 @@ static grnn_status refill(api_request *request, grnn_error *error) {
     return fclose(stream) == 0 ? status : API_FAIL_MEMORY(error);
 }
 
-static bool has_more_to_come(const api_request *request) {
+static bool has_more_to_come(api_request *request) {
     grnn_error error;
     GRNN_AUTO_JSON json_t *job = NULL;
-    service_get_job(request->server->service, request->id, &job, &error);
+    api_get_job(request, &job, &error);
     return job_is_active(job) && !request->server->is_stopping;
 }
 
@@ -66,7 +68,7 @@ static ssize_t read_events(void *context, uint64_t position, char *block, size_t
 
 grnn_status api_stream_events(api_request *request, grnn_error *error) {
     GRNN_AUTO_JSON json_t *job = NULL;
-    GRNN_TRY(service_get_job(request->server->service, request->id, &job, error));
+    GRNN_TRY(api_get_job(request, &job, error));
     const char *last = api_header(request, "Last-Event-ID");
     if (last && last[strspn(last, "0123456789")])
         return GRNN_FAIL_PARAM(error, "Last-Event-ID", "Last-Event-ID must be an event's number");

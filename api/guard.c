@@ -5,6 +5,8 @@
 
 #include "api/request.h"
 
+const char *const api_role_names[] = {"admin", "owner", "consumer", NULL};
+
 static bool is_listed(const char *list, const char *name) {
     for (size_t length; *(list += strspn(list, ", ")); list += length) {
         length = strcspn(list, ", ");
@@ -43,24 +45,20 @@ grnn_status api_check_origin(const api_request *request, grnn_error *error) {
     return GRNN_OK;
 }
 
-// Takes a time that depends only on the lengths.
-static bool is_same_secret(const char *given, const char *secret) {
-    size_t length = strlen(secret);
-    if (strlen(given) != length)
-        return false;
-    volatile unsigned char difference = 0;
-    for (size_t i = 0; i < length; i++)
-        difference |= given[i] ^ secret[i];
-    return difference == 0;
-}
-
-grnn_status api_check_token(const api_request *request, grnn_error *error) {
+grnn_status api_check_token(api_request *request, grnn_error *error) {
     const char *header = api_header(request, "Authorization");
     if (!header || strncasecmp(header, "Bearer ", 7) != 0)
         return API_FAIL(error, API_UNAUTHORIZED, "Authorization",
                         "send the header \"Authorization: Bearer TOKEN\"; the first token is in "
                         "the state directory's admin.token");
-    if (!is_same_secret(header + 7, request->server->token))
-        return API_FAIL(error, API_UNAUTHORIZED, "Authorization", "the token is wrong");
-    return GRNN_OK;
+    return service_authenticate(request->server->service, header + 7, &request->call.caller, error);
+}
+
+grnn_status api_check_role(api_request *request, grnn_error *error) {
+    api_role held = request->call.caller.role, needed = request->route->role;
+    if (held <= needed)
+        return GRNN_OK;
+    return API_FAIL(error, API_FORBIDDEN, "Authorization",
+                    "this route needs the role %s, and the token has the role %s",
+                    api_role_names[needed], api_role_names[held]);
 }

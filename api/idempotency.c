@@ -1,4 +1,5 @@
-// A POST that repeats an Idempotency-Key gets the first outcome, if that was a success.
+// A POST that repeats an Idempotency-Key under the same token gets the first outcome, if that was a
+// success.
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -34,13 +35,13 @@ grnn_status api_check_key(api_request *request, grnn_error *error) {
                                sizeof(grnn_text) - 1);
     const api_request *other;
     LIST_FOREACH(other, &request->server->requests, link) {
-        if (other->is_calling && other->call.key && strcmp(other->call.key, key) == 0)
+        if (other->is_calling && other->call.key && strcmp(other->call.key, key) == 0 &&
+            strcmp(other->call.caller.token_id, request->call.caller.token_id) == 0)
             return API_FAIL(error, API_CONFLICT, HEADER,
                             "a request with this " HEADER " is still running; ask again later");
     }
     GRNN_TRY(take_fingerprint(request, error));
     request->call.key = key;
     request->call.fingerprint = request->fingerprint;
-    return service_recall(request->server->service, key, request->fingerprint, &request->recalled,
-                          error);
+    return service_recall(request->server->service, &request->call, &request->recalled, error);
 }

@@ -3,14 +3,14 @@
 #include "formats/export_formats.h"
 
 const grnn_option api_list_fields[] = {
-    {API_FIELD(limit, INTEGER), .minimum = 1, .maximum = 1000, .fallback = 100,
-     .help = "The most items to list."},
+    API_LIMIT_FIELD,
     {API_FIELD(after, TEXT), .help = "The last id of the page before. Items come oldest first."},
     {0},
 };
 
 const grnn_option api_delete_fields[] = {
-    {API_FIELD(cascade, FLAG), .help = "Also delete the jobs, models and samples made from it."},
+    {API_FIELD(cascade, FLAG),
+     .help = "Also delete the jobs, models, samples and reports made from it."},
     {0},
 };
 

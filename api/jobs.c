@@ -24,11 +24,17 @@ static grnn_status create(api_request *request, grnn_error *error) {
                     is_dry ? MHD_HTTP_OK : MHD_HTTP_ACCEPTED, api_reply_answer);
 }
 
+grnn_status api_get_job(api_request *request, json_t **job, grnn_error *error) {
+    GRNN_TRY(api_check_token(request, error));
+    return service_get_job(request->server->service, &request->call.caller, request->id, job,
+                           error);
+}
+
 static grnn_status reply_if_ended(api_request *request, grnn_error *error) {
     GRNN_AUTO_JSON json_t *job = NULL;
-    GRNN_TRY(service_get_job(request->server->service, request->id, &job, error));
+    GRNN_TRY(api_get_job(request, &job, error));
     if (!job_is_active(job) || request->is_due || request->server->is_stopping)
-        return api_send_json(request, MHD_HTTP_OK, json_incref(job), error);
+        return api_send_json(request, MHD_HTTP_OK, api_view(request, job), error);
     api_watch(request);
     return GRNN_OK;
 }
@@ -48,11 +54,12 @@ static grnn_status cancel(api_request *request, grnn_error *error) {
 }
 
 const api_route api_job_routes[] = {
-    {"GET", "/v1/jobs", api_list, "job", .fields = api_list_fields},
-    {"POST", "/v1/jobs", create, .fields = create_fields, .options = grnn_train_option_table},
-    {"GET", "/v1/jobs/{id}", show, "job", .fields = show_fields},
-    {"DELETE", "/v1/jobs/{id}", api_delete, .kind = "job"},
-    {"GET", "/v1/jobs/{id}/events", api_stream_events, .kind = "job"},
-    {"POST", "/v1/jobs/{id}/cancel", cancel, .kind = "job"},
+    {"GET", "/v1/jobs", API_CONSUMER, api_list, "job", .fields = api_list_fields},
+    {"POST", "/v1/jobs", API_OWNER, create, .fields = create_fields,
+     .options = grnn_train_option_table},
+    {"GET", "/v1/jobs/{id}", API_CONSUMER, show, "job", .fields = show_fields},
+    {"DELETE", "/v1/jobs/{id}", API_CONSUMER, api_delete, .kind = "job"},
+    {"GET", "/v1/jobs/{id}/events", API_CONSUMER, api_stream_events, .kind = "job"},
+    {"POST", "/v1/jobs/{id}/cancel", API_CONSUMER, cancel, .kind = "job"},
     {0},
 };

@@ -14,6 +14,10 @@ static inline int64_t member_integer(const json_t *object, const char *name) {
     return (int64_t)json_number_value(json_object_get(object, name));
 }
 
+static inline double member_real(const json_t *object, const char *name) {
+    return json_number_value(json_object_get(object, name));
+}
+
 static inline bool member_flag(const json_t *object, const char *name) {
     return json_is_true(json_object_get(object, name));
 }
@@ -21,6 +25,21 @@ static inline bool member_flag(const json_t *object, const char *name) {
 static inline bool member_is(const json_t *object, const char *name, const char *text) {
     const char *value = member_text(object, name);
     return value && strcmp(value, text) == 0;
+}
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// A new object with those of `names`, which ends with NULL, that `object` has.
+static inline json_t *members_named(const json_t *object, const char *const *names) {
+    json_t *picked = json_object();
+    for (; *names; names++)
+        json_object_set(picked, *names, json_object_get(object, *names));
+    return picked;
+}
+
+// Whether a model, or what describes one, states a guarantee.
+static inline bool is_private(const json_t *model) {
+    return json_is_object(json_object_get(model, "privacy"));
 }
 
 static inline bool job_is_active(const json_t *job) {

@@ -5,6 +5,14 @@ static const grnn_option load_fields[] = {
     {0},
 };
 
+static const grnn_option publish_fields[] = {
+    {API_FIELD(acknowledge, FLAG),
+     .help = "Accept that samples may reveal real data. Required if the model's privacy is none."},
+    {API_FIELD(name, TEXT), .help = "What consumers see the model called."},
+    {API_FIELD(description, TEXT), .help = "What consumers are told of it."},
+    {0},
+};
+
 static grnn_status import_file(api_request *request, grnn_error *error) {
     (void)error;
     return api_call(request, service_import_model, json_object(), MHD_HTTP_CREATED,
@@ -33,13 +41,28 @@ static grnn_status unload(api_request *request, grnn_error *error) {
                     api_reply_answer);
 }
 
+static grnn_status publish(api_request *request, grnn_error *error) {
+    (void)error;
+    json_t *arguments = api_name_item(request);
+    json_object_update_new(arguments, grnn_options_to_json(publish_fields, &request->fields));
+    return api_call(request, service_publish, arguments, MHD_HTTP_OK, api_reply_answer);
+}
+
+static grnn_status unpublish(api_request *request, grnn_error *error) {
+    (void)error;
+    return api_call(request, service_unpublish, api_name_item(request), MHD_HTTP_OK,
+                    api_reply_answer);
+}
+
 const api_route api_model_routes[] = {
-    {"GET", "/v1/models", api_list, "model", .fields = api_list_fields},
-    {"POST", "/v1/models", import_file, .takes_upload = true},
-    {"GET", "/v1/models/{id}", api_show, .kind = "model"},
-    {"DELETE", "/v1/models/{id}", api_delete, "model", .fields = api_delete_fields},
-    {"GET", "/v1/models/{id}/file", export_file, .kind = "model"},
-    {"POST", "/v1/models/{id}/load", load, "model", .fields = load_fields},
-    {"POST", "/v1/models/{id}/unload", unload, .kind = "model"},
+    {"GET", "/v1/models", API_CONSUMER, api_list, "model", .fields = api_list_fields},
+    {"POST", "/v1/models", API_OWNER, import_file, .takes_upload = true},
+    {"GET", "/v1/models/{id}", API_CONSUMER, api_show, .kind = "model"},
+    {"DELETE", "/v1/models/{id}", API_OWNER, api_delete, "model", .fields = api_delete_fields},
+    {"GET", "/v1/models/{id}/file", API_OWNER, export_file, .kind = "model"},
+    {"POST", "/v1/models/{id}/load", API_OWNER, load, "model", .fields = load_fields},
+    {"POST", "/v1/models/{id}/unload", API_OWNER, unload, .kind = "model"},
+    {"POST", "/v1/models/{id}/publish", API_OWNER, publish, "model", .fields = publish_fields},
+    {"POST", "/v1/models/{id}/unpublish", API_OWNER, unpublish, .kind = "model"},
     {0},
 };

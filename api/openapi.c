@@ -58,8 +58,10 @@ static void describe_route(const api_route *route, json_t *paths) {
     describe_input(route, operation);
     json_object_set_new(json_object_get(operation, "responses"), "default",
                         reference("responses", "Error"));
-    if (route->is_public)
+    if (route->role == API_ANYONE)
         json_object_set_new(operation, "security", json_array());
+    else
+        json_object_set_new(operation, "x-role", json_string(api_role_names[route->role]));
 }
 
 grnn_status api_serve_openapi(api_request *request, grnn_error *error) {

@@ -3,7 +3,7 @@
   "info": {
     "title": "graphrnnd",
     "version": "as built",
-    "description": "The daemon adds each route's fields when it serves this as /v1/openapi.json."
+    "description": "The daemon adds each route's fields, and as x-role the least role that may use it, when it serves this as /v1/openapi.json."
   },
   "security": [{"token": []}],
   "paths": {
@@ -107,10 +107,59 @@
     "/v1/models/{id}/unload": {
       "post": {"summary": "Unload and unpin a model", "responses": {"200": {"$ref": "#/components/responses/Model"}}}
     },
+    "/v1/models/{id}/publish": {
+      "post": {"summary": "Show a model to consumers", "responses": {"200": {"$ref": "#/components/responses/Model"}}}
+    },
+    "/v1/models/{id}/unpublish": {
+      "post": {"summary": "Hide a model from consumers", "responses": {"200": {"$ref": "#/components/responses/Model"}}}
+    },
+    "/v1/models/{id}/privacy-report": {
+      "get": {"summary": "Show a model's latest report", "responses": {"200": {"$ref": "#/components/responses/Report"}}},
+      "post": {
+        "summary": "Judge a fresh sample against the model's dataset",
+        "parameters": [{"$ref": "#/components/parameters/Prefer"}],
+        "responses": {"201": {"$ref": "#/components/responses/Report"}, "202": {"$ref": "#/components/responses/Job"}}
+      }
+    },
+    "/v1/reports": {
+      "get": {"summary": "List privacy reports", "responses": {"200": {"$ref": "#/components/responses/Page"}}},
+      "post": {
+        "summary": "Judge a dataset or a sample against a real dataset",
+        "parameters": [{"$ref": "#/components/parameters/Prefer"}],
+        "responses": {"201": {"$ref": "#/components/responses/Report"}, "202": {"$ref": "#/components/responses/Job"}}
+      }
+    },
+    "/v1/reports/{id}": {
+      "get": {"summary": "Show a privacy report", "responses": {"200": {"$ref": "#/components/responses/Report"}}},
+      "delete": {"summary": "Delete a privacy report", "responses": {"200": {"$ref": "#/components/responses/Deleted"}}}
+    },
+    "/v1/tokens": {
+      "get": {"summary": "List tokens", "responses": {"200": {"$ref": "#/components/responses/Page"}}},
+      "post": {
+        "summary": "Issue a token",
+        "requestBody": {"required": true, "content": {"application/json": {"schema": {"required": ["role"]}}}},
+        "responses": {"201": {"$ref": "#/components/responses/Token"}}
+      }
+    },
+    "/v1/tokens/{id}": {
+      "get": {"summary": "Show a token, without its secret", "responses": {"200": {"$ref": "#/components/responses/Token"}}},
+      "delete": {"summary": "Revoke a token", "responses": {"200": {"$ref": "#/components/responses/Token"}}}
+    },
+    "/v1/audit": {
+      "get": {
+        "summary": "Read the audit log",
+        "responses": {
+          "200": {
+            "description": "Entries, oldest first",
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Audit"}}}
+          }
+        }
+      }
+    },
     "/v1/models/{id}/samples": {
       "post": {
         "summary": "Draw graphs",
-        "parameters": [{"name": "Prefer", "in": "header", "description": "respond-async queues a job.", "schema": {"type": "string"}}],
+        "parameters": [{"$ref": "#/components/parameters/Prefer"}],
         "responses": {"201": {"$ref": "#/components/responses/Sample"}, "202": {"$ref": "#/components/responses/Job"}}
       }
     },
@@ -142,6 +191,7 @@
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "parameters": {
       "id": {"name": "id", "in": "path", "required": true, "schema": {"type": "string"}},
+      "Prefer": {"name": "Prefer", "in": "header", "description": "respond-async queues a job.", "schema": {"type": "string"}},
       "Idempotency-Key": {
         "name": "Idempotency-Key",
         "in": "header",
@@ -165,6 +215,14 @@
       "Sample": {
         "description": "The sample",
         "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Sample"}}}
+      },
+      "Report": {
+        "description": "The report",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Report"}}}
+      },
+      "Token": {
+        "description": "The token",
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Token"}}}
       },
       "Page": {
         "description": "Items, oldest first",
@@ -210,6 +268,7 @@
         "type": "object",
         "properties": {
           "version": {"type": "string"},
+          "role": {"enum": ["admin", "owner", "consumer"]},
           "device": {"type": "string"},
           "device_name": {"type": ["string", "null"]},
           "device_reason": {"type": ["string", "null"]},
@@ -225,6 +284,12 @@
         "type": "object",
         "properties": {
           "id": {"type": "string"},
+          "created_by": {"type": "string"},
+          "content_hash": {"type": "string"},
+          "public_nodes": {"type": ["integer", "null"]},
+          "privacy_budget": {"type": "number"},
+          "privacy_budget_delta": {"type": "number"},
+          "privacy_spent": {"type": "object", "properties": {"epsilon": {"type": "number"}, "delta": {"type": "number"}}},
           "name": {"type": "string"},
           "created_at": {"type": "string"},
           "graphs": {"type": "integer"},
@@ -287,6 +352,9 @@
         "type": "object",
         "properties": {
           "id": {"type": "string"},
+          "created_by": {"type": "string"},
+          "privacy": {"$ref": "#/components/schemas/Guarantee"},
+          "report_id": {"type": ["string", "null"]},
           "device": {"type": "string"},
           "created_at": {"type": "string"},
           "progress": {"type": "number"},
@@ -304,7 +372,7 @@
           },
           "last_progress": {"anyOf": [{"$ref": "#/components/schemas/Progress"}, {"type": "null"}]},
           "notes": {"type": "array"},
-          "type": {"enum": ["train", "sample"]},
+          "type": {"enum": ["train", "sample", "report"]},
           "status": {"enum": ["queued", "running", "succeeded", "failed", "cancelled"]},
           "error": {"anyOf": [{"$ref": "#/components/schemas/Error"}, {"type": "null"}]},
           "estimate": {"$ref": "#/components/schemas/Estimate"}
@@ -328,6 +396,9 @@
         "type": "object",
         "properties": {
           "id": {"type": "string"},
+          "created_by": {"type": "string"},
+          "published": {"type": "boolean"},
+          "publication": {"anyOf": [{"$ref": "#/components/schemas/Publication"}, {"type": "null"}]},
           "architecture": {"type": "string"},
           "created_at": {"type": "string"},
           "method": {"type": ["string", "null"]},
@@ -346,6 +417,7 @@
         "type": "object",
         "properties": {
           "id": {"type": "string"},
+          "created_by": {"type": "string"},
           "model_id": {"type": "string"},
           "device": {"type": "string"},
           "created_at": {"type": "string"},
@@ -359,11 +431,71 @@
           "privacy": {"$ref": "#/components/schemas/Guarantee"},
           "options": {"type": "object"},
           "device_reason": {"type": "string"},
-          "stats": {"$ref": "#/components/schemas/SampleStats"},
+          "stats": {"anyOf": [{"$ref": "#/components/schemas/SampleStats"}, {"type": "null"}]},
           "notes": {"type": "array"},
           "mmd": {"anyOf": [{"$ref": "#/components/schemas/Scores"}, {"type": "null"}]},
           "network": {"anyOf": [{"$ref": "#/components/schemas/NetworkScores"}, {"type": "null"}]},
           "graphs": {"type": ["array", "null"], "items": {"$ref": "#/components/schemas/Graph"}}
+        }
+      },
+      "Publication": {
+        "type": "object",
+        "properties": {
+          "name": {"type": ["string", "null"]},
+          "description": {"type": ["string", "null"]},
+          "published_at": {"type": "string"},
+          "published_by": {"type": "string"},
+          "report_id": {"type": ["string", "null"]},
+          "acknowledged": {"type": "boolean"},
+          "scores": {"type": ["object", "null"]}
+        }
+      },
+      "Report": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "string"},
+          "created_at": {"type": "string"},
+          "created_by": {"type": "string"},
+          "model_id": {"type": ["string", "null"]},
+          "sample_id": {"type": ["string", "null"]},
+          "dataset_id": {"type": ["string", "null"]},
+          "reference_dataset_id": {"type": "string"},
+          "seed": {"type": "integer"},
+          "verdict": {"enum": ["pass", "fail", "inconclusive"]},
+          "checks": {"type": "array", "items": {"type": "object"}}
+        }
+      },
+      "Token": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "string"},
+          "name": {"type": ["string", "null"]},
+          "role": {"enum": ["admin", "owner", "consumer"]},
+          "token": {"type": "string", "description": "The secret, in the answer that issues it and never again."},
+          "created_at": {"type": "string"},
+          "created_by": {"type": "string"},
+          "expires_at": {"type": ["string", "null"]},
+          "revoked_at": {"type": ["string", "null"]}
+        }
+      },
+      "Audit": {
+        "type": "object",
+        "properties": {
+          "data": {"type": "array", "items": {"$ref": "#/components/schemas/AuditEntry"}},
+          "has_more": {"type": "boolean"}
+        }
+      },
+      "AuditEntry": {
+        "type": "object",
+        "properties": {
+          "id": {"type": "integer"},
+          "created_at": {"type": "string"},
+          "token_id": {"type": "string"},
+          "token_name": {"type": ["string", "null"]},
+          "role": {"enum": ["admin", "owner", "consumer"]},
+          "action": {"type": "string"},
+          "item_id": {"type": "string"},
+          "details": {"type": "object"}
         }
       },
       "Graph": {

@@ -55,11 +55,13 @@ static grnn_status admit(api_request *request, const char *method, const char *p
                          grnn_error *error) {
     GRNN_TRY(api_check_origin(request, error));
     grnn_status status = api_find_route(request, method, path, error);
-    if (!request->route || !request->route->is_public)
+    bool is_public = request->route && request->route->role == API_ANYONE;
+    if (!is_public)
         GRNN_TRY(api_check_token(request, error));
     if (!request->route)
         return status;
-    if (request->server->is_stopping && !request->route->is_public)
+    GRNN_TRY(api_check_role(request, error));
+    if (request->server->is_stopping && !is_public)
         return GRNN_FAIL(error, GRNN_INTERRUPTED, "the daemon is stopping");
     GRNN_TRY(check_length(request, declared_length(request), error));
     GRNN_TRY(check_not_a_form(request, error));
@@ -89,6 +91,8 @@ static grnn_status receive(api_request *request, const char *data, size_t size, 
 static grnn_status handle(api_request *request, grnn_error *error) {
     if (request->route->takes_upload && fflush(request->call.upload.stream) != 0)
         return GRNN_FAIL_ERRNO(error, "store the upload");
+    if (request->received > 0 && request->route->role != API_ANYONE)
+        GRNN_TRY(api_check_token(request, error));
     if (api_takes_json(request->route))
         GRNN_TRY(api_read_json(request, error));
     GRNN_TRY(api_check_key(request, error));
@@ -129,6 +133,8 @@ static void on_call_done(service_call *call) {
     api_request *request = call->owner;
     request->is_calling = false;
     grnn_output_free(&call->upload);
+    GRNN_AUTO_JSON json_t *whole = call->answer;
+    call->answer = api_view(request, whole);
     api_resume(request);
 }
 
@@ -176,8 +182,9 @@ static api_request *create(api_server *server, struct MHD_Connection *connection
     api_request *request = client ? malloc(sizeof *request) : NULL;
     if (!request)
         return NULL;
-    *request = (api_request){server, connection, client, .next = handle,
-                             .call = {.done = on_call_done, .owner = request, .file = -1}};
+    *request = (api_request){
+        server, connection, client, .next = handle,
+        .call = {.done = on_call_done, .owner = request, .caller.role = API_ANYONE, .file = -1}};
     LIST_INSERT_HEAD(&server->requests, request, link);
     api_set_deadline(server, client, 0);
     return client->request = request;

@@ -13,11 +13,12 @@ typedef struct api_request api_request;
 
 // The fields that routes handle themselves. Each route's table picks its own.
 typedef struct {
-    grnn_text name, after, dataset_id, reference_dataset_id;
-    int64_t limit;
-    double wait;
-    int format, kernel;
-    bool cascade, dry_run, score, pinned;
+    grnn_text name, description, after, action;
+    grnn_text dataset_id, reference_dataset_id, sample_id, item_id, token_id;
+    int64_t limit, after_entry, expires_in, public_nodes, seed;
+    double wait, privacy_budget, privacy_budget_delta;
+    int format, kernel, role;
+    bool cascade, dry_run, score, pinned, acknowledge;
 } api_fields;
 
 #define API_FIELD(field, kind) GRNN_OPTION(api_fields, field, kind)
@@ -28,9 +29,9 @@ typedef grnn_status api_handler(api_request *request, grnn_error *error);
 // A table of routes ends with a zeroed row.
 typedef struct {
     const char *method, *path; // "{id}" stands for one segment
+    api_role role;             // the least that may use it
     api_handler *handle;
-    const char *kind; // of the items that it is about
-    bool is_public;
+    const char *kind;  // of the items that it is about
     bool takes_upload; // the body is a file; the fields of any other POST are a JSON body
     const grnn_option *fields;
     const grnn_option *options; // further fields, which go on to a worker
@@ -38,14 +39,14 @@ typedef struct {
 } api_route;
 
 extern const api_route api_system_routes[], api_dataset_routes[], api_job_routes[],
-    api_model_routes[], api_sample_routes[], api_comparison_routes[];
+    api_model_routes[], api_sample_routes[], api_comparison_routes[], api_report_routes[],
+    api_access_routes[];
 extern const api_route *const api_routes[]; // ends with NULL
 
 struct api_server {
     uv_loop_t *loop;
     service_state *service;
     const api_settings *settings;
-    const char *token;
     struct MHD_Daemon *http;
     uv_poll_t poll;
     uv_timer_t timer, patrol;
@@ -117,7 +118,13 @@ void api_resume(api_request *request);
 
 // guard.c
 grnn_status api_check_origin(const api_request *request, grnn_error *error);
-grnn_status api_check_token(const api_request *request, grnn_error *error);
+// Sets the caller. Ask again after a wait, during which the token may have lapsed.
+api_handler api_check_token;
+api_handler api_check_role;
+
+// views.c: a new reference to what the caller may see of an answer, or of the system.
+json_t *api_view(const api_request *request, json_t *answer);
+json_t *api_view_system(const api_request *request, json_t *system);
 
 // router.c
 grnn_status api_find_route(api_request *request, const char *method, const char *path,
@@ -146,6 +153,9 @@ grnn_status api_send_download(api_request *request, const char *type, const char
                               grnn_error *error);
 api_handler api_reply_answer, api_reply_error;
 
+// jobs.c: the job `id`, if the caller may still see it.
+grnn_status api_get_job(api_request *request, json_t **job, grnn_error *error);
+
 // items.c
 json_t *api_name_item(const api_request *request); // {kind, id}
 api_handler api_list, api_show, api_delete, api_download_graphs;
@@ -153,6 +163,13 @@ extern const grnn_option api_list_fields[], api_delete_fields[], api_download_fi
 
 // events.c, openapi.c
 api_handler api_stream_events, api_serve_openapi;
+
+// For the routes that list.
+#define API_LIMIT_FIELD                                                                            \
+    {                                                                                              \
+        API_FIELD(limit, INTEGER), .minimum = 1, .maximum = 1000, .fallback = 100,                 \
+                                   .help = "The most items to list."                               \
+    }
 
 // For the routes that score.
 #define API_KERNEL_FIELD                                                                           \

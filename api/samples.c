@@ -84,9 +84,33 @@ static grnn_status reply_sample(api_request *request, grnn_error *error) {
                     error);
 }
 
+// A score is a query on real graphs, and so is a draw with the copy guard and again without it.
+static grnn_status limit_consumer(api_request *request, grnn_error *error) {
+    static const char *const allowed[] = {"count", "seed", "nodes", "scale", NULL};
+    GRNN_AUTO_JSON json_t *asked = json_copy(request->options);
+    if (!asked || (request->given && json_object_update(asked, request->given) != 0))
+        return API_FAIL_MEMORY(error);
+    for (const char *const *name = allowed; *name; name++)
+        json_object_del(asked, *name);
+    if (!request->fields.score)
+        json_object_del(asked, "score");
+    const char *name;
+    json_t *value;
+    json_object_foreach(asked, name, value) {
+        if (!json_is_null(value))
+            return API_FAIL(error, API_FORBIDDEN, name,
+                            "a consumer may not set %s; the model's publication has its scores",
+                            name);
+    }
+    request->fields.score = false;
+    return GRNN_OK;
+}
+
 static grnn_status create(api_request *request, grnn_error *error) {
     grnn_sample_options options;
     GRNN_TRY(grnn_sample_options_parse(request->options, &options, error));
+    if (request->call.caller.role == API_CONSUMER)
+        GRNN_TRY(limit_consumer(request, error));
     GRNN_TRY(api_fix_seed(request, options.seed, error));
     const api_fields *fields = &request->fields;
     const char *const for_scoring[] = {"kernel", "reference_dataset_id"};
@@ -109,12 +133,12 @@ static grnn_status show(api_request *request, grnn_error *error) {
 }
 
 const api_route api_sample_routes[] = {
-    {"POST", "/v1/models/{id}/samples", create, .fields = create_fields,
+    {"POST", "/v1/models/{id}/samples", API_CONSUMER, create, .fields = create_fields,
      .options = grnn_sample_option_table},
-    {"GET", "/v1/samples", api_list, "sample", .fields = api_list_fields},
-    {"GET", "/v1/samples/{id}", show, .kind = "sample"},
-    {"DELETE", "/v1/samples/{id}", api_delete, .kind = "sample"},
-    {"GET", "/v1/samples/{id}/graphs", api_download_graphs, "sample",
+    {"GET", "/v1/samples", API_CONSUMER, api_list, "sample", .fields = api_list_fields},
+    {"GET", "/v1/samples/{id}", API_CONSUMER, show, .kind = "sample"},
+    {"DELETE", "/v1/samples/{id}", API_CONSUMER, api_delete, .kind = "sample"},
+    {"GET", "/v1/samples/{id}/graphs", API_CONSUMER, api_download_graphs, "sample",
      .fields = api_download_fields},
     {0},
 };

@@ -165,10 +165,10 @@ static grnn_status start_http(api_server *server, grnn_error *error) {
 }
 
 grnn_status api_start(api_server **started, uv_loop_t *loop, service_state *service,
-                      const api_settings *settings, const char *token, grnn_error *error) {
+                      const api_settings *settings, grnn_error *error) {
     api_server *server;
     GRNN_ALLOCATE(server, 1, error);
-    *server = (api_server){loop, service, settings, .token = token};
+    *server = (api_server){loop, service, .settings = settings};
     grnn_status status = start_http(server, error);
     if (status != GRNN_OK) {
         free(server);

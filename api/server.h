@@ -13,9 +13,9 @@ typedef struct {
 
 typedef struct api_server api_server;
 
-// Borrows `settings` and `token`.
+// Borrows `settings`.
 grnn_status api_start(api_server **started, uv_loop_t *loop, service_state *service,
-                      const api_settings *settings, const char *token, grnn_error *error);
+                      const api_settings *settings, grnn_error *error);
 
 // As "host:port", with the port that was bound.
 const char *api_address(const api_server *server);

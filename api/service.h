@@ -1,5 +1,6 @@
 // All that the API asks of the daemon, which implements this header. Everything runs on one thread.
-// An item is a dataset, job, model or sample: a JSON document whose id begins with its kind.
+// An item is a dataset, job, model, sample, report or token: a JSON document whose id begins with
+// its kind.
 // A `json_t **` receives a new reference.
 #pragma once
 
@@ -12,10 +13,22 @@
 typedef struct service_state service_state;
 typedef struct service_operation service_operation;
 
+// Each role may do all that the later ones may. The last is that of a request without a token.
+typedef enum { API_ADMIN, API_OWNER, API_CONSUMER, API_ANYONE } api_role;
+extern const char *const api_role_names[]; // of tokens; ends with NULL
+
+// To a consumer, an item exists only if it is the consumer's own or a published model. The service
+// sees to that, and answers with whole documents; api_view then takes out what is not to be shown.
+typedef struct {
+    api_role role;
+    char token_id[40];
+} service_caller;
+
 // One piece of work that may wait for a worker. The caller keeps it alive until `done`.
 typedef struct service_call {
     void (*done)(struct service_call *call); // called once, perhaps before service_start returns
     void *owner;
+    service_caller caller;
     const char *key, *fingerprint; // an idempotency key, stored with the outcome; or NULL
     grnn_output upload;            // from service_spool
 
@@ -36,8 +49,8 @@ service_action service_show;             // kind, id
 service_action service_list;             // kind, after, limit
 service_action service_delete;           // kind, id, cascade
 service_action service_export_graphs;    // kind, id, format
-service_action service_import_dataset;   // name, options; and the upload
-service_action service_generate_dataset; // options
+service_action service_import_dataset;   // name, options, privacy; and the upload
+service_action service_generate_dataset; // options, privacy
 service_action service_compare;          // reference_dataset_id, dataset_id, kernel
 service_action service_queue_training;   // dataset_id, options, holdout, dry_run
 service_action service_cancel_job;       // id
@@ -47,16 +60,29 @@ service_action service_load_model;       // kind, id, pinned
 service_action service_unload_model;     // kind, id
 service_action service_sample;           // model_id, options, score, kernel, reference_dataset_id
 service_action service_queue_sampling;   // the same
+service_action service_report; // model_id, sample_id or dataset_id; reference_dataset_id, options
+service_action service_queue_report; // the same
+service_action service_show_report;  // id, of a model
+service_action service_publish;      // kind, id, acknowledge, name, description
+service_action service_unpublish;    // kind, id
+service_action service_issue_token;  // name, role, expires_in
+service_action service_revoke_token; // kind, id
+service_action service_list_audit;   // after, limit, action, item_id, token_id
+
+// Fails as API_UNAUTHORIZED on a token that is unknown, expired or revoked.
+grnn_status service_authenticate(service_state *service, const char *token, service_caller *caller,
+                                 grnn_error *error);
 
 // Opens a private file for an upload.
 grnn_status service_spool(service_state *service, grnn_output *upload, grnn_error *error);
 
-// The answer that was given under `key`, or NULL for a new key. Another fingerprint is a conflict.
-grnn_status service_recall(service_state *service, const char *key, const char *fingerprint,
-                           json_t **answer, grnn_error *error);
+// The answer that the caller was given under the call's key, or NULL for a new key. Another
+// fingerprint is a conflict.
+grnn_status service_recall(service_state *service, const service_call *call, json_t **answer,
+                           grnn_error *error);
 
-grnn_status service_get_job(service_state *service, const char *id, json_t **job,
-                            grnn_error *error);
+grnn_status service_get_job(service_state *service, const service_caller *caller, const char *id,
+                            json_t **job, grnn_error *error);
 
 // The next few events of a job, each {sequence, type, data}.
 grnn_status service_get_events(service_state *service, const char *id, int64_t after,

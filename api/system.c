@@ -17,7 +17,8 @@ static grnn_status readiness(api_request *request, grnn_error *error) {
 }
 
 static grnn_status describe(api_request *request, grnn_error *error) {
-    return api_send_json(request, MHD_HTTP_OK, service_describe(request->server->service), error);
+    GRNN_AUTO_JSON json_t *system = service_describe(request->server->service);
+    return api_send_json(request, MHD_HTTP_OK, api_view_system(request, system), error);
 }
 
 static void declare(FILE *stream, const char *name, const char *type, const char *help) {
@@ -33,7 +34,8 @@ static void write_gauges(FILE *stream, const json_t *counts, const char *name, c
 }
 
 static void write_metrics(FILE *stream, const api_server *server, const json_t *counts) {
-    static const char *const kinds[] = {"dataset", "job", "model", "sample", NULL};
+    static const char *const kinds[] = {"dataset", "job",   "model", "sample",
+                                        "report",  "token", NULL};
     static const char *const statuses[] = {"queued", "running",   "succeeded",
                                            "failed", "cancelled", NULL};
     declare(stream, "replies_total", "counter", "HTTP replies by class of status.");
@@ -63,10 +65,10 @@ static grnn_status metrics(api_request *request, grnn_error *error) {
 }
 
 const api_route api_system_routes[] = {
-    {"GET", "/healthz", health, .is_public = true},
-    {"GET", "/readyz", readiness, .is_public = true},
-    {"GET", "/metrics", .handle = metrics},
-    {"GET", "/v1/system", .handle = describe},
-    {"GET", "/v1/openapi.json", .handle = api_serve_openapi},
+    {"GET", "/healthz", API_ANYONE, .handle = health},
+    {"GET", "/readyz", API_ANYONE, .handle = readiness},
+    {"GET", "/metrics", API_OWNER, .handle = metrics},
+    {"GET", "/v1/system", API_CONSUMER, .handle = describe},
+    {"GET", "/v1/openapi.json", API_CONSUMER, .handle = api_serve_openapi},
     {0},
 };

@@ -1,34 +1,30 @@
 // What every kind of item can do: be shown, listed and deleted.
-#include <stdio.h>
-
 #include "daemon/operation.h"
+#include "daemon/store/keys.h"
 #include "daemon/store/state.h"
 
 grnn_status service_show(service_operation *operation, json_t *arguments, grnn_error *error) {
-    json_t *item = NULL;
-    GRNN_TRY(item_get(operation->service->database, member_text(arguments, "kind"),
-                      member_text(arguments, "id"), "id", &item, error));
-    residency_mark(operation->service, item);
-    return operation_answer(operation, item, error);
+    GRNN_AUTO_JSON json_t *item = NULL;
+    GRNN_TRY(operation_get(operation, member_text(arguments, "kind"), member_text(arguments, "id"),
+                           "id", &item, error));
+    GRNN_TRY(service_complete(operation->service, item, error));
+    return operation_answer(operation, json_incref(item), error);
 }
 
 grnn_status service_list(service_operation *operation, json_t *arguments, grnn_error *error) {
     const char *kind = member_text(arguments, "kind"), *after = member_text(arguments, "after");
     if (*after && !item_is_kind(after, kind))
         return GRNN_FAIL_PARAM(error, "after", "after must be the id of a %s", kind);
-    size_t limit = member_integer(arguments, "limit");
-    char one_more[24];
-    snprintf(one_more, sizeof one_more, "%zu", limit + 1);
     GRNN_AUTO_JSON json_t *items = NULL;
     GRNN_TRY(
         database_run(operation->service->database, &items, error,
-                     "SELECT document FROM items WHERE kind = ? AND id > ? ORDER BY id LIMIT ?",
-                     kind, after, one_more));
-    bool has_more = json_array_remove(items, limit) == 0;
+                     "SELECT document FROM items WHERE kind = ?2 AND id > ?3 AND " ITEM_IS_READABLE
+                     " ORDER BY id LIMIT ?4 + 1",
+                     service_reader(&operation->call->caller), kind, after,
+                     database_integer(member_integer(arguments, "limit")).text));
     for (size_t i = 0; i < json_array_size(items); i++)
-        residency_mark(operation->service, json_array_get(items, i));
-    return operation_answer(operation, json_pack("{sO sb}", "data", items, "has_more", has_more),
-                            error);
+        GRNN_TRY(service_complete(operation->service, json_array_get(items, i), error));
+    return operation_answer_page(operation, items, error);
 }
 
 // A job that is already sampling holds its model, and finishes without the row.
@@ -46,31 +42,43 @@ static grnn_status check_unused(sqlite3 *database, const char *id, grnn_error *e
     return GRNN_OK;
 }
 
-static grnn_status delete_rows(sqlite3 *database, json_t *arguments, json_t **ids,
-                               grnn_error *error) {
+// Puts the ids in the arguments' `deleted`.
+static grnn_status delete_rows(service_operation *operation, json_t *arguments, grnn_error *error) {
+    sqlite3 *database = operation->service->database;
     const char *id = member_text(arguments, "id");
-    return database_run(database, ids, error,
-                        "DELETE FROM items WHERE id = ?1 OR dataset_id = ?2 "
-                        "OR (model_id = ?2 AND status IS NOT 'running') RETURNING json_quote(id)",
-                        id, member_flag(arguments, "cascade") ? id : NULL);
+    const char *source = member_flag(arguments, "cascade") ? id : NULL;
+    json_t *ids = NULL;
+    GRNN_TRY(database_run(database, &ids, error,
+                          "DELETE FROM items WHERE id = ?1 OR dataset_id = ?2 "
+                          "OR (model_id = ?2 AND status IS NOT 'running') "
+                          "OR (?2 IS NOT NULL AND kind IN ('job', 'report') "
+                          "    AND json_extract(document, '$.type') IS NOT 'sample' "
+                          "    AND json_extract(document, '$.reference_dataset_id') = ?2) "
+                          "RETURNING json_quote(id)",
+                          id, source));
+    if (json_object_set_new(arguments, "deleted", ids) != 0)
+        return API_FAIL_MEMORY(error);
+    if (source)
+        GRNN_TRY(keys_forget_dataset(database, source, error));
+    return operation_audit(operation, "delete", arguments, error);
 }
 
 grnn_status service_delete(service_operation *operation, json_t *arguments, grnn_error *error) {
     service_state *service = operation->service;
-    GRNN_AUTO_JSON json_t *item = NULL;
-    GRNN_AUTO_JSON json_t *ids = NULL;
-    const char *id = member_text(arguments, "id");
-    GRNN_TRY(item_get(service->database, member_text(arguments, "kind"), id, "id", &item, error));
-    GRNN_TRY(check_unused(service->database, id, error));
-    grnn_status status = delete_rows(service->database, arguments, &ids, error);
-    while (state_spend_reserve(status))
-        status = delete_rows(service->database, arguments, &ids, error);
-    GRNN_TRY(status);
+    GRNN_TRY(
+        operation_use(operation, member_text(arguments, "kind"), arguments, "id", NULL, error));
+    GRNN_TRY(check_unused(service->database, member_text(arguments, "id"), error));
+    GRNN_TRY(operation_withdraw(operation, delete_rows, arguments, error));
+    json_t *ids = json_object_get(arguments, "deleted");
+    bool is_cascade = member_flag(arguments, "cascade");
     for (size_t i = 0; i < json_array_size(ids); i++) {
         const char *deleted = json_string_value(json_array_get(ids, i));
         service_hold(service, deleted);
+        json_object_set_new(service->erased, deleted, json_boolean(is_cascade));
         service_release(service, deleted);
     }
+    if (is_cascade || member_is(arguments, "kind", "dataset"))
+        database_scrub(service->database);
     state_restore_reserve();
-    return operation_answer(operation, json_pack("{ss sO}", "id", id, "deleted", ids), error);
+    return operation_answer(operation, members_named(arguments, NAMES("id", "deleted")), error);
 }

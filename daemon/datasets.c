@@ -3,36 +3,60 @@
 
 #define EXPORT_FILE "download"
 
+static grnn_status open_budget(service_operation *operation, json_t *dataset, grnn_error *error) {
+    sqlite3 *database = operation->service->database;
+    json_t *asked = json_object_get(operation->arguments, "privacy");
+    GRNN_TRY(ledger_open(database, dataset, asked, error));
+    GRNN_TRY(ledger_show(database, dataset, error));
+    for (const char *const *name = NAMES("privacy_budget", "privacy_budget_delta"); *name; name++)
+        if (member_real(asked, *name) > member_real(dataset, *name) * (1 + 1e-12))
+            json_array_append_new(
+                json_object_get(dataset, "notes"),
+                json_sprintf("these graphs were uploaded before, so their %s cannot be raised",
+                             *name));
+    return item_put(database, dataset, error);
+}
+
+// Takes `members` and `task`, and adds to each what all datasets have.
+static grnn_status make_dataset(service_operation *operation, const char *act, json_t *members,
+                                json_t *task, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *own = task;
+    json_t *arguments = operation->arguments;
+    json_t *public_nodes = json_object_get(json_object_get(arguments, "privacy"), "public_nodes");
+    json_object_set(members, "public_nodes", public_nodes ? public_nodes : json_null());
+    GRNN_TRY(operation_draft(operation, act, "dataset", members, error));
+    if (json_object_update_new(own, json_pack("{ss sO so ss}", "output",
+                                              operation_file(operation, GRAPHS_FILE).text,
+                                              "options", json_object_get(arguments, "options"),
+                                              "limits", service_task_limits(operation->service),
+                                              "hash_key", operation->service->hash_key.text)) != 0)
+        return API_FAIL_MEMORY(error);
+    operation->on_commit = open_budget;
+    return operation_run(operation, WORKER_IMPORTER, json_incref(own), operation_commit, error);
+}
+
 grnn_status service_import_dataset(service_operation *operation, json_t *arguments,
                                    grnn_error *error) {
     const char *name = member_text(arguments, "name");
-    GRNN_TRY(operation_draft(operation, "dataset", json_pack("{ss}", "name", name), error));
-    json_t *task = json_pack(
-        "{ss ss ss ss sO so}", "task", "import", "input", operation->call->upload.temporary_path,
-        "output", operation_file(operation, GRAPHS_FILE).text, "name", name, "options",
-        json_object_get(arguments, "options"), "limits", service_task_limits(operation->service));
-    return operation_run(operation, WORKER_IMPORTER, task, operation_commit, error);
+    json_t *task = json_pack("{ss ss ss}", "task", "import", "input",
+                             operation->call->upload.temporary_path, "name", name);
+    return make_dataset(operation, "upload", json_pack("{ss}", "name", name), task, error);
 }
 
 grnn_status service_generate_dataset(service_operation *operation, json_t *arguments,
                                      grnn_error *error) {
     json_t *options = json_object_get(arguments, "options");
-    GRNN_TRY(
-        operation_draft(operation, "dataset",
-                        json_pack("{sO sO sO}", "name", json_object_get(options, "family"), "seed",
-                                  json_object_get(options, "seed"), "options", options),
-                        error));
-    json_t *task = json_pack("{ss ss sO so}", "task", "generate", "output",
-                             operation_file(operation, GRAPHS_FILE).text, "options", options,
-                             "limits", service_task_limits(operation->service));
-    return operation_run(operation, WORKER_IMPORTER, task, operation_commit, error);
+    json_t *members = json_pack("{sO sO sO}", "name", json_object_get(options, "family"), "seed",
+                                json_object_get(options, "seed"), "options", options);
+    return make_dataset(operation, "generate", members, json_pack("{ss}", "task", "generate"),
+                        error);
 }
 
 static service_action send_export;
 
 static grnn_status run_export(service_operation *operation, const char *kind, grnn_error *error) {
     json_t *arguments = operation->arguments;
-    GRNN_TRY(operation_draft(operation, kind, json_object(), error));
+    GRNN_TRY(operation_draft(operation, NULL, kind, json_object(), error));
     json_t *task = json_pack("{ss ss ss ss}", "task", "export", "input",
                              folder_file(member_text(arguments, "id"), GRAPHS_FILE).text, "output",
                              operation_file(operation, EXPORT_FILE).text, "format",

@@ -1,6 +1,4 @@
 // Admitting jobs to the queue, and reading them. The scheduler runs them.
-#include <stdio.h>
-
 #include "daemon/operation.h"
 
 static grnn_status check_room(service_state *service, grnn_error *error) {
@@ -27,7 +25,7 @@ static grnn_status enqueue(service_operation *operation, const char *type, json_
         json_pack("{ss ss sf sO sn sn sn sn s[] si sn sn sn}", "type", type, "status", "queued",
                   "progress", 0.0, "seed", seed_of(request), "device", "model_id", "error", "stats",
                   "notes", "retries", 0, "last_progress", "started_at", "finished_at");
-    GRNN_TRY(operation_draft(operation, "job", job, error));
+    GRNN_TRY(operation_draft(operation, "queue", "job", job, error));
     if (json_object_update(operation->draft, request) || json_object_update(operation->draft, own))
         return API_FAIL_MEMORY(error);
     GRNN_TRY(operation_commit(operation, NULL, error));
@@ -35,17 +33,41 @@ static grnn_status enqueue(service_operation *operation, const char *type, json_
     return GRNN_OK;
 }
 
-// A job that cannot fit does not get here: the worker refuses it, with the estimate.
+// Holds the request's dataset, provided that it can afford the `privacy` of `plan`.
+static grnn_status use_dataset(service_operation *operation, const json_t *plan, json_t **dataset,
+                               grnn_error *error) {
+    GRNN_TRY(
+        operation_use(operation, "dataset", operation->arguments, "dataset_id", dataset, error));
+    if (!is_private(plan))
+        return GRNN_OK;
+    return ledger_check(operation->service->database, *dataset, json_object_get(plan, "privacy"),
+                        error);
+}
+
+// In the job's own transaction, so that jobs which arrive together cannot overspend.
+static grnn_status charge(service_operation *operation, json_t *job, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *dataset = NULL;
+    GRNN_TRY(operation_use(operation, "dataset", job, "dataset_id", &dataset, error));
+    return ledger_charge(operation->service->database, dataset, json_object_get(job, "privacy"),
+                         member_text(job, "id"), error);
+}
+
+// A job that cannot fit or be protected does not get here: the worker refuses it.
 static grnn_status admit_training(service_operation *operation, json_t *estimate,
                                   grnn_error *error) {
     json_t *request = operation->arguments;
+    // During the estimate, the dataset may have been deleted or its budget spent.
+    GRNN_AUTO_JSON json_t *dataset = NULL;
+    GRNN_TRY(use_dataset(operation, estimate, &dataset, error));
     if (member_flag(request, "dry_run")) {
         json_object_set(estimate, "seed", seed_of(request));
         return operation_answer(operation, json_incref(estimate), error);
     }
     json_object_del(request, "dry_run");
-    // The dataset may have been deleted during the estimate.
-    GRNN_TRY(operation_use(operation, "dataset", request, "dataset_id", NULL, error));
+    // The estimate has the guarantee with its defaults filled in.
+    json_object_set(request, "privacy", json_object_get(estimate, "privacy"));
+    if (is_private(request))
+        operation->on_commit = charge;
     bool is_for_gpu = member_is(estimate, "device", "cuda");
     return enqueue(
         operation, "train",
@@ -59,13 +81,13 @@ grnn_status service_queue_training(service_operation *operation, json_t *request
     if (member_is(options, "device", "cuda") && !member_is(system, "device", "cuda"))
         return GRNN_FAIL_PARAM(error, "device", "this daemon has no GPU to use: %s",
                                residency_device_reason(operation->service));
-    GRNN_TRY(operation_use(operation, "dataset", request, "dataset_id", NULL, error));
+    GRNN_AUTO_JSON json_t *dataset = NULL;
+    GRNN_TRY(use_dataset(operation, options, &dataset, error));
     if (!member_flag(request, "dry_run"))
         GRNN_TRY(check_room(operation->service, error));
-    json_t *task = json_pack("{ss ss sO}", "task", "estimate", "dataset",
-                             folder_file(member_text(request, "dataset_id"), GRAPHS_FILE).text,
-                             "options", options);
-    return operation_run(operation, WORKER_HELPER, task, admit_training, error);
+    return operation_run(operation, WORKER_HELPER,
+                         service_training_task("estimate", dataset, options), admit_training,
+                         error);
 }
 
 grnn_status service_queue_sampling(service_operation *operation, json_t *request,
@@ -78,28 +100,40 @@ grnn_status service_queue_sampling(service_operation *operation, json_t *request
     return enqueue(operation, "sample", members, error);
 }
 
-grnn_status service_get_job(service_state *service, const char *id, json_t **job,
-                            grnn_error *error) {
-    return item_get(service->database, "job", id, "id", job, error);
+grnn_status service_queue_report(service_operation *operation, json_t *request, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *model = NULL;
+    GRNN_TRY(service_check_report(operation, request, &model, error));
+    return enqueue(operation, "report", json_pack("{sn}", "report_id"), error);
+}
+
+grnn_status service_get_job(service_state *service, const service_caller *caller, const char *id,
+                            json_t **job, grnn_error *error) {
+    return item_get(service->database, service_reader(caller), "job", id, "id", job, error);
+}
+
+static grnn_status store_cancel(service_operation *operation, json_t *job, grnn_error *error) {
+    GRNN_TRY(item_update(operation->service->database, member_text(job, "id"),
+                         json_pack("{ss so}", "status", "cancelled", "finished_at", item_now()),
+                         error));
+    return operation_audit(operation, "cancel", job, error);
 }
 
 grnn_status service_cancel_job(service_operation *operation, json_t *arguments, grnn_error *error) {
-    const char *id = member_text(arguments, "id");
     GRNN_AUTO_JSON json_t *job = NULL;
     GRNN_TRY(operation_use(operation, "job", arguments, "id", &job, error));
-    if (job_is_active(job))
-        GRNN_TRY(scheduler_cancel(operation->service, id, error));
-    return service_get_job(operation->service, id, &operation->call->answer, error);
+    if (job_is_active(job)) {
+        GRNN_TRY(operation_withdraw(operation, store_cancel, job, error));
+        scheduler_cancel(operation->service, member_text(job, "id"));
+    }
+    return service_show(operation, arguments, error);
 }
 
 grnn_status service_get_events(service_state *service, const char *id, int64_t after,
                                json_t **events, grnn_error *error) {
-    char sequence[24];
-    snprintf(sequence, sizeof sequence, "%jd", after);
     return database_run(
         service->database, events, error,
         "SELECT json_object('sequence', sequence, 'type', type, 'data', json(data)) "
         "FROM job_events WHERE job_id = ? AND sequence > ? "
         "ORDER BY sequence LIMIT 256",
-        id, sequence);
+        id, database_integer(after).text);
 }

@@ -55,8 +55,7 @@ static grnn_status serve(program *self, grnn_error *error) {
     json_t *system = service->residency.system;
     bool has_gpu = member_is(system, "device", "cuda");
     log_line("using %s: %s", has_gpu ? "cuda" : "the cpu", residency_device_reason(service));
-    GRNN_TRY(api_start(&service->api, &self->loop, service, &self->config.api, self->state.token,
-                       error));
+    GRNN_TRY(api_start(&service->api, &self->loop, service, &self->config.api, error));
     GRNN_TRY(scheduler_start(service, has_gpu ? (int)member_integer(system, "gpus") : 0, error));
     log_line("listening on http://%s", api_address(service->api));
     return GRNN_OK;
@@ -82,6 +81,8 @@ static void prepare_process(program *self) {
     setenv("OPENBLAS_NUM_THREADS", "1", true); // or each worker starts threads that only spin
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    // A worker's core would land in the state directory, with the ids of the file that it read.
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
@@ -105,7 +106,10 @@ static grnn_status start(program *self, grnn_error *error) {
         .workers = {&self->loop, &self->config, on_sampler_lost, .owner = self},
         .residency = {on_sampler, .owner = self},
         .holds = json_object(),
+        .erased = json_object(),
     };
+    GRNN_TRY(ledger_key(self->state.database, &self->service.hash_key, error));
+    GRNN_TRY(service_adopt_token(&self->service, self->state.token, error));
     GRNN_TRY(workers_start(&self->service.workers, error));
     residency_start(&self->service);
     return GRNN_OK;
@@ -128,6 +132,7 @@ static int run(program *self) {
     scheduler_free(&self->service.scheduler);
     json_decref(self->service.residency.system);
     json_decref(self->service.holds);
+    json_decref(self->service.erased);
     state_close(&self->state);
     return self->exit_status;
 }

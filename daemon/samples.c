@@ -55,7 +55,7 @@ static grnn_status score(service_operation *operation, grnn_error *error) {
 }
 
 static grnn_status take_sample(service_operation *operation, json_t *result, grnn_error *error) {
-    if (operation->task.role == WORKER_SAMPLER) // not so after a crash
+    if (operation->task.role == WORKER_SAMPLER) // not so in a job, or after a crash
         residency_note(operation->service, result);
     json_t *sample = operation->draft;
     struct stat json;
@@ -89,9 +89,9 @@ static grnn_status use_training_set(service_operation *operation, json_t *reques
     grnn_status status = operation_use(operation, "dataset", model, "dataset_id", NULL, error);
     if (status != GRNN_OK)
         return status == API_NOT_FOUND ? GRNN_OK : status;
-    json_t *split = json_pack("{sO sO}", "share", json_object_get(model, "holdout"), "seed",
-                              json_object_get(model, "seed"));
-    return json_object_set_new(request, "split", split) == 0 ? GRNN_OK : API_FAIL_MEMORY(error);
+    return json_object_set_new(request, "split", service_split(model)) == 0
+               ? GRNN_OK
+               : API_FAIL_MEMORY(error);
 }
 
 grnn_status service_sample(service_operation *operation, json_t *request, grnn_error *error) {
@@ -106,7 +106,7 @@ grnn_status service_sample(service_operation *operation, json_t *request, grnn_e
                   member_text(request, "reference_dataset_id"), "seed",
                   json_object_get(options, "seed"), "options", options, "mmd", "network", "stats",
                   "sampling_seconds", "scoring_seconds", "notes", "json_bytes");
-    GRNN_TRY(operation_draft(operation, "sample", members, error));
+    GRNN_TRY(operation_draft(operation, "sample", "sample", members, error));
     json_t *task = json_pack("{ss ss ss ss sO so}", "task", "sample", "model",
                              folder_file(model_id, MODEL_FILE).text, "output",
                              operation_file(operation, GRAPHS_FILE).text, "json_output",

@@ -15,7 +15,7 @@ enum {
 
 struct job_slot {
     service_state *service;
-    const char *type;
+    bool is_for_training;
     const char *device; // NULL takes a job for any
     int gpu;
     item_id job;                  // empty while the slot is free
@@ -24,6 +24,22 @@ struct job_slot {
     int retries;
     uint64_t next_report;
 };
+
+typedef struct {
+    const char *name;
+    service_action *run;
+    const char *product; // the member that names what the job made
+} job_type;
+
+static const job_type *type_of(const json_t *job) {
+    static const job_type types[] = {{"train", service_train, "model_id"},
+                                     {"sample", service_sample, "sample_id"},
+                                     {"report", service_report, "report_id"}};
+    const job_type *type = types;
+    while (type < types + GRNN_COUNT(types) - 1 && !member_is(job, "type", type->name))
+        type++;
+    return type;
+}
 
 // Takes `changes`.
 static grnn_status change_job(service_state *service, const char *id, json_t *changes,
@@ -65,9 +81,9 @@ static grnn_status on_commit(service_operation *operation, json_t *item, grnn_er
     job_slot *slot = operation->call->owner;
     const char *id = member_text(item, "id");
     json_t *changes = json_pack("{ss sf ss si so}", "status", "succeeded", "progress", 1.0,
-                                item_is_kind(id, "model") ? "model_id" : "sample_id", id, "retries",
+                                type_of(operation->arguments)->product, id, "retries",
                                 slot->retries + operation->task.crashes, "finished_at", item_now());
-    const char *const shared[] = {"device", "device_reason", "stats", "notes"};
+    const char *const shared[] = {"device", "device_reason", "stats", "notes", "privacy"};
     for (int i = 0; i < GRNN_COUNT(shared); i++) // one that the item lacks is not set
         json_object_set(changes, shared[i], json_object_get(item, shared[i]));
     return change_job(slot->service, slot->job.text, changes, error);
@@ -76,7 +92,7 @@ static grnn_status on_commit(service_operation *operation, json_t *item, grnn_er
 static grnn_status record_failure(job_slot *slot, grnn_error *error) {
     service_state *service = slot->service;
     GRNN_AUTO_JSON json_t *job = NULL;
-    grnn_status status = service_get_job(service, slot->job.text, &job, error);
+    grnn_status status = service_get_job(service, &slot->call.caller, slot->job.text, &job, error);
     if (!job_is_active(job))
         return status == API_NOT_FOUND ? GRNN_OK : status;
     if (service->workers.on_stopped)
@@ -115,30 +131,31 @@ static grnn_status fill(job_slot *slot, grnn_error *error) {
     GRNN_AUTO_JSON json_t *jobs = NULL;
     GRNN_TRY(database_run(service->database, &jobs, error,
                           "SELECT document FROM items WHERE status = 'queued' "
-                          "AND json_extract(document, '$.type') = ?1 "
+                          "AND (json_extract(document, '$.type') = 'train') = (?1 IS NOT NULL) "
                           "AND (?2 IS NULL OR json_extract(document, '$.device') = ?2) "
                           "ORDER BY id LIMIT 1",
-                          slot->type, slot->device));
+                          slot->is_for_training ? "" : NULL, slot->device));
     json_t *job = json_array_get(jobs, 0);
     if (!job)
         return GRNN_OK;
     const char *id = member_text(job, "id");
+    service_caller creator;
+    GRNN_TRY(service_find_creator(service, job, &creator, error));
     GRNN_TRY(change_job(
         service, id, json_pack("{ss so}", "status", "running", "started_at", item_now()), error));
     snprintf(slot->job.text, sizeof slot->job.text, "%s", id);
     service_hold(service, id);
     slot->retries = (int)member_integer(job, "retries");
     slot->next_report = 0;
-    slot->call = (service_call){.done = on_done, .owner = slot};
+    slot->call = (service_call){.done = on_done, .owner = slot, .caller = creator};
     slot->operation = operation_create(service, &slot->call);
     if (!slot->operation)
         return GRNN_OK;
     slot->operation->on_commit = on_commit;
     slot->operation->task.progress = on_progress;
     slot->operation->task.gpu = slot->gpu;
-    bool is_training = member_is(job, "type", "train");
-    operation_begin(slot->operation, is_training ? service_train : service_sample,
-                    json_incref(job));
+    slot->operation->is_job = true;
+    operation_begin(slot->operation, type_of(job)->run, json_incref(job));
     return GRNN_OK;
 }
 
@@ -174,11 +191,11 @@ grnn_status scheduler_start(service_state *service, int gpus, grnn_error *error)
     GRNN_ALLOCATE(scheduler->slots, 1 + gpus + service->config->sampling_jobs, error);
     job_slot *slot = scheduler->slots;
     // Without a GPU, a job queued for one on an earlier start must still run, or fail.
-    *slot++ = (job_slot){service, .type = "train", .device = gpus ? "cpu" : NULL};
+    *slot++ = (job_slot){service, .is_for_training = true, .device = gpus ? "cpu" : NULL};
     for (int gpu = 0; gpu < gpus; gpu++)
-        *slot++ = (job_slot){service, .type = "train", .device = "cuda", .gpu = gpu};
+        *slot++ = (job_slot){service, .is_for_training = true, .device = "cuda", .gpu = gpu};
     for (int i = 0; i < service->config->sampling_jobs; i++)
-        *slot++ = (job_slot){service, .type = "sample"};
+        *slot++ = (job_slot){service, .is_for_training = false};
     scheduler->slot_count = (int)(slot - scheduler->slots);
     uv_timer_init(service->loop, &scheduler->timer);
     scheduler->timer.data = service;
@@ -190,13 +207,12 @@ grnn_status scheduler_start(service_state *service, int gpus, grnn_error *error)
     return status;
 }
 
-grnn_status scheduler_cancel(service_state *service, const char *id, grnn_error *error) {
-    GRNN_TRY(end_job(service, id, json_pack("{ss}", "status", "cancelled"), error));
+void scheduler_cancel(service_state *service, const char *id) {
+    api_job_changed(service->api, id);
     job_scheduler *scheduler = &service->scheduler;
     for (job_slot *slot = scheduler->slots; slot < scheduler->slots + scheduler->slot_count; slot++)
         if (slot->operation && strcmp(slot->job.text, id) == 0)
             workers_cancel(&service->workers, &slot->operation->task);
-    return GRNN_OK;
 }
 
 void scheduler_free(job_scheduler *scheduler) {

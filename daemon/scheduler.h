@@ -1,5 +1,5 @@
 // Runs queued jobs, oldest first, each in a slot: one for training on the CPU, one for training on
-// each GPU, and a few for sampling. The queue itself is the database.
+// each GPU, and a few for samples and reports. The queue itself is the database.
 #pragma once
 
 #include <uv.h>
@@ -18,7 +18,7 @@ typedef struct {
 grnn_status scheduler_start(service_state *service, int gpus, grnn_error *error);
 void scheduler_wake(service_state *service);
 
-// For a job that is queued or running. It is cancelled from now on, whatever its worker does.
-grnn_status scheduler_cancel(service_state *service, const char *id, grnn_error *error);
+// Stops the work of a job that has just been stored as cancelled.
+void scheduler_cancel(service_state *service, const char *id);
 
 void scheduler_free(job_scheduler *scheduler);

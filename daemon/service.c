@@ -15,6 +15,7 @@ void service_release(service_state *service, const char *id) {
         return;
     }
     json_object_del(service->holds, id);
+    json_object_del(service->erased, id);
     if (folder_collect(service->database, id) && item_is_kind(id, "model"))
         residency_forget(service, id);
 }
@@ -30,11 +31,20 @@ grnn_status service_spool(service_state *service, grnn_output *upload, grnn_erro
     return grnn_output_open(upload, folder_file(UPLOAD_FOLDER, "body").text, error);
 }
 
-grnn_status service_recall(service_state *service, const char *key, const char *fingerprint,
-                           json_t **answer, grnn_error *error) {
-    GRNN_TRY(key_recall(service->database, key, fingerprint, answer, error));
-    residency_mark(service, *answer);
-    return GRNN_OK;
+grnn_status service_complete(service_state *service, json_t *item, grnn_error *error) {
+    residency_mark(service, item);
+    return member_text(item, "content_hash") ? ledger_show(service->database, item, error)
+                                             : GRNN_OK;
+}
+
+const char *service_reader(const service_caller *caller) {
+    return caller->role <= API_OWNER ? NULL : caller->token_id;
+}
+
+grnn_status service_recall(service_state *service, const service_call *call, json_t **answer,
+                           grnn_error *error) {
+    GRNN_TRY(key_recall(service->database, call, answer, error));
+    return service_complete(service, *answer, error);
 }
 
 bool service_is_ready(const service_state *service) {

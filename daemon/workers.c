@@ -164,7 +164,7 @@ static void launch(worker_pool *pool, worker_task *task) {
         return;
     }
     task->heard_at = grnn_seconds();
-    if (task->role == WORKER_TRAINER)
+    if (task->role == WORKER_JOB)
         process_lower_priority(task->child, (int)pool->config->training_niceness);
     process_send(task->child, task->request);
     if (!is_served(task))
@@ -263,7 +263,7 @@ void workers_stop(worker_pool *pool, void (*on_stopped)(void *owner)) {
     pool->on_stopped = on_stopped;
     worker_task *task;
     TAILQ_FOREACH(task, &pool->tasks, link) {
-        if (task->role == WORKER_TRAINER && task->child)
+        if (task->role == WORKER_JOB && task->child)
             process_terminate(task->child);
         else
             workers_cancel(pool, task);

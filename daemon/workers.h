@@ -11,7 +11,7 @@ typedef enum {
     WORKER_SAMPLER,  // long-lived, with models loaded
     WORKER_HELPER,   // long-lived, so that scores and exports neither start nor delay a sampler
     WORKER_IMPORTER, // a process for each task, a few at a time
-    WORKER_TRAINER,  // a process for each task, at once: the scheduler bounds these
+    WORKER_JOB,      // a process for each task, at once: the scheduler bounds these
 } worker_role;
 
 typedef struct worker_task worker_task;

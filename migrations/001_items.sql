@@ -1,4 +1,5 @@
--- Every dataset, job, model and sample, as the document that the API shows. Ids sort by age.
+-- Every dataset, job, model, sample, report and token, as the document that an owner is shown.
+-- Ids sort by age.
 -- An item may outlive the dataset or model that it names, so those columns are not foreign keys.
 CREATE TABLE items (
     id TEXT PRIMARY KEY NOT NULL,
@@ -6,7 +7,10 @@ CREATE TABLE items (
     kind TEXT AS (substr(id, 1, instr(id, '_') - 1)) STORED,
     status TEXT AS (json_extract(document, '$.status')) STORED,
     dataset_id TEXT AS (json_extract(document, '$.dataset_id')) STORED,
-    model_id TEXT AS (json_extract(document, '$.model_id')) STORED
+    model_id TEXT AS (json_extract(document, '$.model_id')) STORED,
+    -- Which consumer may see the item: the token that made it, or '*' for all.
+    reader TEXT AS (iif(json_extract(document, '$.published'), '*',
+                        json_extract(document, '$.created_by'))) STORED
 );
 CREATE INDEX items_by_kind ON items (kind, id);
 CREATE INDEX items_by_status ON items (status, id) WHERE status IS NOT NULL;
@@ -33,14 +37,59 @@ CREATE TRIGGER job_changed AFTER UPDATE ON items WHEN NEW.kind = 'job' BEGIN
         iif(NEW.status = OLD.status, 'progress', 'status'),
         iif(NEW.status = OLD.status, json_extract(NEW.document, '$.last_progress'), NEW.document)
     );
+    -- Thins old progress, by half each time that its age doubles: a week leaves 1000 events.
+    DELETE FROM job_events WHERE job_id = NEW.id AND type = 'progress'
+        AND sequence + 128 * (sequence & -sequence)
+            <= (SELECT max(sequence) FROM job_events WHERE job_id = NEW.id);
 END;
 
--- A request that made an item is answered again with that item; any other, with `answer`.
+-- A request that was answered with an item is answered again with that item; any other, with
+-- `answer`, which tells of `dataset_id`.
 CREATE TABLE idempotency_keys (
-    key TEXT PRIMARY KEY NOT NULL,
+    token_id TEXT NOT NULL,
+    key TEXT NOT NULL,
     fingerprint TEXT NOT NULL,
     item_id TEXT,
     answer TEXT,
-    created_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+    dataset_id TEXT,
+    created_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    PRIMARY KEY (token_id, key)
 );
 CREATE INDEX idempotency_keys_by_age ON idempotency_keys (created_at);
+
+CREATE TABLE token_hashes (
+    hash TEXT PRIMARY KEY NOT NULL,
+    token_id TEXT NOT NULL REFERENCES items (id)
+);
+
+-- Only ever added to.
+CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+    token_id TEXT NOT NULL,
+    action TEXT NOT NULL,
+    item_id TEXT NOT NULL,
+    details TEXT NOT NULL
+);
+
+-- The privacy ledger. It outlives the datasets and the jobs that it counts.
+CREATE TABLE hash_key (key TEXT NOT NULL);
+
+CREATE TABLE budgets (
+    content_hash TEXT PRIMARY KEY NOT NULL,
+    epsilon REAL NOT NULL,
+    delta REAL NOT NULL
+);
+
+CREATE TABLE charges (
+    job_id TEXT PRIMARY KEY NOT NULL,
+    content_hash TEXT NOT NULL REFERENCES budgets (content_hash),
+    epsilon REAL NOT NULL,
+    delta REAL NOT NULL
+);
+CREATE INDEX charges_by_content ON charges (content_hash);
+
+CREATE TRIGGER job_never_ran AFTER UPDATE ON items
+WHEN NEW.status = 'cancelled' AND json_extract(NEW.document, '$.started_at') IS NULL BEGIN
+    DELETE FROM charges WHERE job_id = NEW.id;
+END;

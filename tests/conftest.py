@@ -15,7 +15,8 @@ def check_state(state):
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         rows = database.execute("SELECT kind, id, status FROM items").fetchall()
     for kind, item, _ in rows:
-        assert kind == "job" or (state / f"{kind}s" / item / REQUIRED_FILES[kind]).is_file()
+        if kind in REQUIRED_FILES:
+            assert (state / f"{kind}s" / item / REQUIRED_FILES[kind]).is_file()
     owners = {item for _, item, status in rows if status in (None, "queued", "running")}
     for path in state.glob("*/*/*"):
         assert path.parent.name in owners and ".tmp-" not in path.name, f"stray file {path}"

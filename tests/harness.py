@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import http.client
 import json
 import os
@@ -128,6 +129,12 @@ class Daemon:
         """The token and `more`, in which an empty value takes a header away."""
         merged = {"Authorization": f"Bearer {self.token}", **(more or {})}
         return {name: value for name, value in merged.items() if value}
+
+    def with_role(self, role: str, **fields: object) -> Daemon:
+        """The same daemon under a new token, until it is restarted."""
+        client = copy.copy(self)
+        client.token = self.post("/v1/tokens", role=role, **fields)["token"]
+        return client
 
     def request(
         self, method: str, path: str, body: Any = None, headers: dict[str, str] | None = None

@@ -1,5 +1,5 @@
 add_library(grnn_graph STATIC
-  graph.c graph_file.c schema.c stub_matching.c holdout.c
+  graph.c graph_file.c schema.c stub_matching.c holdout.c content_hash.c
   breadth_first.c degree_sequence.c random_edges.c
   communities.c components.c triangles.c
   misfit.c steer.c texture.c wiring.c

@@ -47,6 +47,12 @@ grnn_status database_run(sqlite3 *database, json_t **rows, grnn_error *error, co
     return status;
 }
 
+database_parameter database_integer(int64_t value) {
+    database_parameter parameter;
+    snprintf(parameter.text, sizeof parameter.text, "%jd", value);
+    return parameter;
+}
+
 static grnn_status run_script(sqlite3 *database, const char *sql, grnn_error *error) {
     if (sqlite3_exec(database, sql, NULL, NULL, NULL) != SQLITE_OK)
         return fail(database, error);
@@ -59,6 +65,10 @@ grnn_status database_end(sqlite3 *database, grnn_status status, grnn_error *erro
     if (status != GRNN_OK) // some errors have rolled back already
         sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
     return status;
+}
+
+void database_scrub(sqlite3 *database) {
+    sqlite3_wal_checkpoint_v2(database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
 }
 
 static grnn_status migrate_from(sqlite3 *database, int version, grnn_error *error) {

@@ -14,5 +14,14 @@ grnn_status database_open(sqlite3 **database, const char *path, grnn_error *erro
 // `rows`, unless it is NULL, receives a new array of those values.
 grnn_status database_run(sqlite3 *database, json_t **rows, grnn_error *error, const char *sql, ...);
 
+typedef struct {
+    char text[24];
+} database_parameter;
+
+database_parameter database_integer(int64_t value);
+
 // Ends the transaction that "BEGIN" started: commits if `status` is GRNN_OK, else rolls back.
 grnn_status database_end(sqlite3 *database, grnn_status status, grnn_error *error);
+
+// Empties the write-ahead log, which still holds deleted rows, if there is room to.
+void database_scrub(sqlite3 *database);

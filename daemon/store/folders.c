@@ -15,6 +15,10 @@
 
 static const char *const kinds[] = {"dataset", "job", "model", "sample", "upload", "export"};
 
+static bool is_row_alone(const char *id) {
+    return item_is_kind(id, "report") || item_is_kind(id, "token");
+}
+
 static item_path parent_of(const char *id) {
     item_path path;
     snprintf(path.text, sizeof path.text, "%.*ss", (int)strcspn(id, "_"), id);
@@ -46,6 +50,8 @@ item_path folder_file(const char *id, const char *name) {
 }
 
 grnn_status folder_create(const char *id, grnn_error *error) {
+    if (is_row_alone(id))
+        return GRNN_OK;
     bool is_in_memory = item_is_kind(id, MEMORY_KIND); // where one that exists is someone else's
     if (!is_in_memory && mkdir(parent_of(id).text, 0700) == 0)
         GRNN_TRY(grnn_sync_folder_of(parent_of(id).text, error));
@@ -55,7 +61,7 @@ grnn_status folder_create(const char *id, grnn_error *error) {
 }
 
 grnn_status folder_sync(const char *id, grnn_error *error) {
-    return grnn_sync_folder_of(folder_of(id).text, error);
+    return is_row_alone(id) ? GRNN_OK : grnn_sync_folder_of(folder_of(id).text, error);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

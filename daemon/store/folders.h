@@ -1,6 +1,7 @@
 // Each item keeps its files in the folder KINDs/ID of the state directory, which is the working
 // directory of the daemon and its workers. The kinds "upload" and "export" have folders but no
-// rows. So has MEMORY_KIND, whose folders are in memory, for when the disk is full.
+// rows. So has MEMORY_KIND, whose folders are in memory, for when the disk is full. Reports and
+// tokens have rows but no folders.
 #pragma once
 
 #include <stdbool.h>

@@ -30,26 +30,34 @@ bool item_is_kind(const char *id, const char *kind) {
 }
 
 json_t *item_now(void) {
+    return item_time_in(0);
+}
+
+json_t *item_time_in(int64_t seconds) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
+    now.tv_sec += seconds;
     struct tm parts;
     char text[32];
     strftime(text, sizeof text, "%FT%T", gmtime_r(&now.tv_sec, &parts));
     return json_sprintf("%s.%03ldZ", text, now.tv_nsec / 1000000);
 }
 
-static grnn_status find(sqlite3 *database, const char *id, json_t **item, grnn_error *error) {
+static grnn_status find(sqlite3 *database, const char *reader, const char *id, json_t **item,
+                        grnn_error *error) {
     GRNN_AUTO_JSON json_t *rows = NULL;
-    GRNN_TRY(database_run(database, &rows, error, "SELECT document FROM items WHERE id = ?", id));
+    GRNN_TRY(database_run(database, &rows, error,
+                          "SELECT document FROM items WHERE id = ?2 AND " ITEM_IS_READABLE, reader,
+                          id));
     *item = json_incref(json_array_get(rows, 0));
     return GRNN_OK;
 }
 
-grnn_status item_get(sqlite3 *database, const char *kind, const char *id, const char *param,
-                     json_t **item, grnn_error *error) {
+grnn_status item_get(sqlite3 *database, const char *reader, const char *kind, const char *id,
+                     const char *param, json_t **item, grnn_error *error) {
     *item = NULL;
     if (item_is_kind(id, kind))
-        GRNN_TRY(find(database, id, item, error));
+        GRNN_TRY(find(database, reader, id, item, error));
     if (!*item)
         return API_FAIL(error, API_NOT_FOUND, param, "there is no %s \"%.64s\"", kind, id);
     return GRNN_OK;
@@ -68,7 +76,7 @@ grnn_status item_put(sqlite3 *database, const json_t *item, grnn_error *error) {
 grnn_status item_update(sqlite3 *database, const char *id, json_t *changes, grnn_error *error) {
     GRNN_AUTO_JSON json_t *taken = changes;
     GRNN_AUTO_JSON json_t *item = NULL;
-    GRNN_TRY(find(database, id, &item, error));
+    GRNN_TRY(find(database, NULL, id, &item, error));
     if (!item)
         return GRNN_OK;
     GRNN_AUTO_JSON json_t *changed = json_copy(item);

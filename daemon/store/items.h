@@ -13,12 +13,17 @@ typedef struct {
 item_id item_new_id(const char *kind);
 bool item_is_kind(const char *id, const char *kind);
 
-// The time as a new JSON string, in the form that documents use.
+// The time, or that `seconds` later, as a new JSON string. Such strings sort by time.
 json_t *item_now(void);
+json_t *item_time_in(int64_t seconds);
 
-// Fails as API_NOT_FOUND, blaming `param`.
-grnn_status item_get(sqlite3 *database, const char *kind, const char *id, const char *param,
-                     json_t **item, grnn_error *error);
+// A condition on the table, true of what the token `?1` may see as a consumer; of all if it is
+// NULL.
+#define ITEM_IS_READABLE "(?1 IS NULL OR reader IN (?1, '*'))"
+
+// Fails as API_NOT_FOUND, blaming `param`; in the same words if `reader` may not see the item.
+grnn_status item_get(sqlite3 *database, const char *reader, const char *kind, const char *id,
+                     const char *param, json_t **item, grnn_error *error);
 
 // Inserts or replaces.
 grnn_status item_put(sqlite3 *database, const json_t *item, grnn_error *error);

@@ -6,20 +6,18 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "daemon/store/folders.h"
+#include "daemon/store/secret.h"
 
 #define DATABASE_FILE "graphrnnd.db"
-#define TOKEN_FILE "admin.token"
 #define RESERVE_FILE "reserve"
 
 enum {
-    TOKEN_BYTES = 32,
     LEAST_TOKEN_LENGTH = 16,
     RESERVE_BYTES = 2 << 20,
     RESERVE_STEP_BYTES = 64 << 10,
@@ -58,14 +56,9 @@ static grnn_status enter(state_directory *state, const char *path, grnn_error *e
 }
 
 static grnn_status create_token(grnn_error *error) {
-    unsigned char secret[TOKEN_BYTES];
-    if (getrandom(secret, sizeof secret, 0) != sizeof secret)
-        return GRNN_FAIL_ERRNO(error, "draw a token");
     GRNN_AUTO(grnn_output) output = {0};
     GRNN_TRY(grnn_output_open(&output, TOKEN_FILE, error));
-    for (int i = 0; i < TOKEN_BYTES; i++)
-        fprintf(output.stream, "%02x", secret[i]);
-    fputc('\n', output.stream);
+    fprintf(output.stream, "%s\n", secret_draw().text);
     return grnn_output_commit(&output, true, error);
 }
 
@@ -104,6 +97,8 @@ static grnn_status open_database(state_directory *state, grnn_error *error) {
 
 grnn_status state_open(state_directory *state, const char *path, grnn_error *error) {
     umask(0077);
+    if (sodium_init() < 0)
+        return GRNN_FAIL(error, GRNN_IO, "cannot start libsodium");
     if (enter(state, path, error) != GRNN_OK || open_database(state, error) != GRNN_OK ||
         read_token(state, error) != GRNN_OK)
         return GRNN_FAIL(error, GRNN_IO, "%s: %s", path, error->message);

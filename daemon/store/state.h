@@ -6,6 +6,8 @@
 #include "base/options.h"
 #include "daemon/store/database.h"
 
+#define TOKEN_FILE "admin.token"
+
 typedef struct {
     int lock; // a descriptor on the directory; 0 until it is open
     sqlite3 *database;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "formats/export.h"
 #include "formats/import.h"
+#include "graph/content_hash.h"
 #include "graph/families.h"
 #include "graph/graph_file.h"
 #include "task.h"
@@ -17,6 +18,17 @@ static grnn_status unpack_limits(const worker_task *task, grnn_import_limits *li
     return GRNN_OK;
 }
 
+static grnn_status answer_hash(worker_task *task, const grnn_collection *graphs,
+                               grnn_error *error) {
+    const char *key = NULL;
+    GRNN_TRY(task_unpack(task, error, "{s?s}", "hash_key", &key));
+    if (!key)
+        return GRNN_OK;
+    grnn_content_hash hash;
+    GRNN_TRY(grnn_collection_hash(graphs, key, hash, error));
+    return task_answer(task, error, "{ss}", "content_hash", hash);
+}
+
 static grnn_status store(worker_task *task, const grnn_imported *dataset, const char *format,
                          const char *output, grnn_error *error) {
     grnn_collection_size size = grnn_collection_measure(&dataset->collection);
@@ -28,6 +40,7 @@ static grnn_status store(worker_task *task, const grnn_imported *dataset, const 
                          (json_int_t)dataset->duplicates_merged, "format", format, "looks_directed",
                          dataset->looks_directed, "notes",
                          dataset->notes ? json_incref(dataset->notes) : json_array()));
+    GRNN_TRY(answer_hash(task, &dataset->collection, error));
     return grnn_collection_save(&dataset->collection, output, error);
 }
 

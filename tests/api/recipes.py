@@ -2,9 +2,11 @@
 
 import os
 import signal
+from contextlib import suppress
 
 from harness import wait_until
 
+ASYNC = {"Prefer": "respond-async"}
 BASELINE = {"architecture": "erdos-renyi"}
 NETWORK = {"architecture": "graphrnn", "batch_size": 2, "seed": 5}
 ENDLESS = {**NETWORK, "updates": 10**9}
@@ -13,6 +15,17 @@ ENDLESS = {**NETWORK, "updates": 10**9}
 def make_grids(daemon, seed=1):
     fields = {"family": "grid", "count": 12, "min_side": 3, "max_side": 5, "seed": seed}
     return daemon.post("/v1/datasets/generate", **fields)["id"]
+
+
+def make_random_graphs(daemon, seed=1):
+    """Enough of them for a privacy report to reach a verdict."""
+    fields = {"family": "erdos-renyi", "count": 150, "nodes": 30, "p": 0.15, "seed": seed}
+    return daemon.post("/v1/datasets/generate", **fields)["id"]
+
+
+def publish(daemon, model):
+    daemon.post(f"/v1/models/{model}/privacy-report", seed=1)
+    return daemon.post(f"/v1/models/{model}/publish", acknowledge=True)
 
 
 def make_model(daemon):
@@ -44,3 +57,12 @@ def signal_worker(daemon, last_argument, how=signal.SIGKILL):
 
 def stored_files(daemon):
     return sorted(daemon.state.glob("*/*/*"))
+
+
+def all_written(daemon):
+    """The bytes of the log and of every file under the state directory."""
+    written = b""
+    for path in [daemon.log_path, *daemon.state.rglob("*")]:
+        with suppress(FileNotFoundError, IsADirectoryError):
+            written += path.read_bytes()
+    return written

@@ -54,9 +54,7 @@ sys.exit(subprocess.run([REAL, *sys.argv[1:-1], "--parent", str(os.getpid()), "-
 # Adds to each sample's result the members that only some models and devices have.
 TALKATIVE_SAMPLER = """
 import json, os, subprocess, sys
-if sys.argv[-1] != "--serve":
-    os.execv(REAL, [REAL, *sys.argv[1:]])
-command = [REAL, *sys.argv[1:], "--parent", str(os.getpid())]
+command = [REAL, *sys.argv[1:-1], "--parent", str(os.getpid()), sys.argv[-1]]
 for line in map(json.loads, subprocess.Popen(command, stdout=subprocess.PIPE).stdout):
     if "sampling_seconds" in line.get("result", {}):
         line["result"].update(dropped_stubs=7, device_reason="because")
@@ -77,7 +75,7 @@ if task["task"] == "train":
     print(json.dumps({"id": task["id"], "progress": {"fraction": 0, "gpu": gpu}}), flush=True)
     signal.pause()
 open(task["output"], "w").close()
-print(json.dumps({"id": task["id"], "result": {}}))
+print(json.dumps({"id": task["id"], "result": {"content_hash": "0"}}))
 """
 
 

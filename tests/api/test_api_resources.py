@@ -7,10 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import networkx as nx
 import pytest
 from harness import wait_until
-from recipes import BASELINE, NETWORK, make_grids, make_model, stored_files
+from recipes import ASYNC, BASELINE, NETWORK, make_grids, make_model, stored_files
 
 STATISTICS = ("degree", "clustering", "orbit", "spectrum")
-ASYNC = {"Prefer": "respond-async"}
 
 
 def test_an_upload_is_counted_and_only_its_graphs_are_kept(daemon):
