@@ -165,6 +165,51 @@ static grnn_status draw_lobster(recipe *graph, grnn_edges *edges, grnn_error *er
     return GRNN_OK;
 }
 
+static double count_social(const recipe *graph) {
+    return (double)graph->m * (double)graph->nodes;
+}
+
+// Links the node to one end of an edge from `first` to `last`, and perhaps to its other end too.
+static grnn_status befriend(recipe *graph, grnn_edges *edges, int32_t node, int64_t first,
+                            int64_t last, int32_t *chosen_by, grnn_error *error) {
+    int64_t end = 2 * first + grnn_random_below(&graph->random, 2 * (last - first));
+    grnn_edge edge = edges->items[end / 2];
+    for (int i = grnn_random_unit(&graph->random) < given_or(graph->p, 0.6); i >= 0; i--) {
+        int32_t other = (end + i) % 2 ? edge.u : edge.v;
+        if (chosen_by[other] != node)
+            GRNN_TRY(grnn_edges_add(edges, other, node, error));
+        chosen_by[other] = node;
+    }
+    return GRNN_OK;
+}
+
+// Communities of heavy-tailed sizes grow one after another, by preferential attachment. The edges
+// that one node cannot place are left to the next.
+static grnn_status draw_social(recipe *graph, grnn_edges *edges, grnn_error *error) {
+    GRNN_AUTO_FREE int32_t *chosen_by = NULL;
+    GRNN_ALLOCATE(chosen_by, graph->nodes, error);
+    double m = (double)graph->m, most = fmax(8 * m, (double)graph->nodes / 20), due = 0;
+    for (int64_t node = 1, community_end = 0, first = 0; node < graph->nodes; node++) {
+        int64_t earlier = edges->count;
+        due += 1 - (m - 1) * log(1 - grnn_random_unit(&graph->random));
+        if (node >= community_end) {
+            community_end =
+                node + (int64_t)fmin(most, 8 * m / (1 - grnn_random_unit(&graph->random)));
+            first = earlier;
+            GRNN_TRY(grnn_edges_add(edges, (int32_t)grnn_random_below(&graph->random, node),
+                                    (int32_t)node, error));
+            continue;
+        }
+        for (int64_t tries = 0; tries == 0 || (tries < 8 * graph->m && (double)edges->count < due);
+             tries++) {
+            bool leaves = m * grnn_random_unit(&graph->random) < graph->bridges;
+            GRNN_TRY(befriend(graph, edges, (int32_t)node, leaves ? 0 : first, earlier, chosen_by,
+                              error));
+        }
+    }
+    return GRNN_OK;
+}
+
 static const struct {
     int64_t least, most; // the default range of nodes, or of a grid's sides
     double (*count_edges)(const recipe *graph);
@@ -176,6 +221,7 @@ static const struct {
     [GRNN_FAMILY_BARABASI_ALBERT] = {100, 200, count_barabasi_albert, draw_barabasi_albert},
     [GRNN_FAMILY_SMALL_WORLD] = {100, 200, count_small_world, draw_small_world},
     [GRNN_FAMILY_LOBSTER] = {10, 100, count_lobster, draw_lobster},
+    [GRNN_FAMILY_SOCIAL] = {1000, 2000, count_social, draw_social},
 };
 
 typedef struct {
@@ -206,7 +252,7 @@ static recipe plan_graph(const grnn_family_options *options, int64_t index) {
     recipe graph = {
         .random = grnn_random_stream(options->seed, GRNN_STREAM_GENERATE, index),
         .p = options->p,
-        .bridges = given_or(options->bridges, 0.05),
+        .bridges = given_or(options->bridges, options->family == GRNN_FAMILY_SOCIAL ? 0.5 : 0.05),
         .p1 = given_or(options->p1, 0.7),
         .p2 = given_or(options->p2, 0.7),
     };

@@ -3,7 +3,7 @@
 #include "graph/families.h"
 
 const char *const grnn_family_names[] = {
-    "grid", "community", "erdos-renyi", "barabasi-albert", "small-world", "lobster", NULL,
+    "grid", "community", "erdos-renyi", "barabasi-albert", "small-world", "lobster", "social", NULL,
 };
 
 #define SIZE(field)                                                                                \
@@ -26,12 +26,12 @@ const grnn_option grnn_family_option_table[] = {
     {SIZE(min_side), .help = "grid: the fewest rows or columns."},
     {SIZE(max_side), .help = "grid: the most rows or columns."},
     {SIZE(communities), .help = "community: how many, of equal size."},
-    {SIZE(m), .help = "barabasi-albert: the edges that each new node brings."},
+    {SIZE(m), .help = "barabasi-albert: the edges that each new node brings; social: their mean."},
     {SIZE(k), .help = "small-world: each node's neighbours on the ring; even."},
-    {SHARE(p), .help = "The chance of an edge (erdos-renyi; community, within one), or of moving "
-                       "one (small-world)."},
+    {SHARE(p), .help = "The chance of an edge (erdos-renyi; community, within one), of moving "
+                       "one (small-world), or of closing a triangle (social)."},
     {GRNN_OPTION(grnn_family_options, bridges, REAL), .maximum = 1e6, .fallback = -1,
-     .help = "community: the mean number of edges between communities, per node."},
+     .help = "community, social: the mean number of edges between communities, per node."},
     {SHARE(p1), .help = "lobster: the chance of one more leg at a node of the spine."},
     {SHARE(p2), .help = "lobster: the chance of one more leaf at a leg."},
     {0},
@@ -54,6 +54,7 @@ static grnn_status check_fields_apply(const json_t *object, int family, grnn_err
         [GRNN_FAMILY_BARABASI_ALBERT] = "nodes, min_nodes, max_nodes, m",
         [GRNN_FAMILY_SMALL_WORLD] = "nodes, min_nodes, max_nodes, k, p",
         [GRNN_FAMILY_LOBSTER] = "nodes, min_nodes, max_nodes, p1, p2",
+        [GRNN_FAMILY_SOCIAL] = "nodes, min_nodes, max_nodes, m, p, bridges",
     };
     const char *name;
     json_t *value;

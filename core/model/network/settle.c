@@ -118,6 +118,45 @@ static void trim(settling *work, int ends) {
     }
 }
 
+// The next node in `order` that lacks an edge and is on the side of `like`.
+static int32_t find_needy(const settling *work, const int32_t *order, int32_t cursors[2],
+                          int32_t like) {
+    bool side = like >= work->side_ends[0];
+    for (int32_t *at = &cursors[side]; *at < work->draft->nodes; ++*at)
+        if (work->surplus[order[*at]] < 0 && (order[*at] >= work->side_ends[0]) == side)
+            return order[*at];
+    return -1;
+}
+
+// What surplus is left lies on the tree, whose leaves can hang anywhere.
+static grnn_status move_leaves(settling *work, grnn_error *error) {
+    GRNN_AUTO_FREE int32_t *branches = NULL;
+    GRNN_AUTO_FREE int32_t *order = NULL;
+    GRNN_ALLOCATE(branches, work->draft->nodes, error);
+    GRNN_ALLOCATE(order, work->draft->nodes, error);
+    grnn_random_permutation(&work->random, order, work->draft->nodes);
+    grnn_edge *tree = work->draft->edges.items;
+    for (int64_t i = 0; i < work->tree; i++) {
+        branches[tree[i].u]++;
+        branches[tree[i].v]++;
+    }
+    int32_t cursors[2] = {0};
+    for (grnn_edge *edge = tree; edge < tree + work->tree; edge++) {
+        int32_t leaf = branches[edge->u] == 1 ? edge->u : edge->v;
+        int32_t *stem = leaf == edge->u ? &edge->v : &edge->u;
+        int32_t needy = branches[leaf] == 1 && work->surplus[*stem] > 0
+                            ? find_needy(work, order, cursors, *stem)
+                            : -1;
+        if (needy < 0 || needy == leaf)
+            continue;
+        work->surplus[*stem]--;
+        branches[*stem]--;
+        work->surplus[ *stem = needy]++;
+        branches[needy]++;
+    }
+    return GRNN_OK;
+}
+
 static grnn_status fill(settling *work, grnn_error *error) {
     GRNN_AUTO_FREE int32_t *stubs = NULL;
     int64_t count = 0, capacity = 0, left = 0;
@@ -155,6 +194,7 @@ grnn_status grnn_settle_member(const grnn_join *join, int64_t member, grnn_error
         GRNN_TRY(take_degrees(&work, side, join->inside_bins + first, error));
     trim(&work, 2);
     trim(&work, 1);
+    GRNN_TRY(move_leaves(&work, error));
     if (!join->network->header.is_forest)
         return fill(&work, error);
     draft->edges.count = work.tree;
