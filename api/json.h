@@ -42,6 +42,13 @@ static inline bool is_private(const json_t *model) {
     return json_is_object(json_object_get(model, "privacy"));
 }
 
+// A new reference: an item's `privacy`, without its accounting. NULL if it has none.
+static inline json_t *brief_privacy(const json_t *item) {
+    json_t *privacy = json_object_get(item, "privacy");
+    return is_private(item) ? members_named(privacy, NAMES("epsilon", "delta", "unit"))
+                            : json_incref(privacy);
+}
+
 static inline bool job_is_active(const json_t *job) {
     return member_is(job, "status", "queued") || member_is(job, "status", "running");
 }

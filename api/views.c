@@ -8,22 +8,16 @@ static const struct {
     const char *const *shown;
     const char *const *blanked; // null, for clients that expect them
 } views[] = {
-    {"model_", NAMES("id", "architecture", "privacy", "published", "publication"), NAMES(NULL)},
+    {"model_", NAMES("id", "architecture", "published"), NAMES(NULL)},
     {"sample_",
-     NAMES("id", "model_id", "created_at", "seed", "options", "device", "privacy", "count", "nodes",
-           "edges", "json_bytes", "deleted"),
+     NAMES("id", "model_id", "created_at", "seed", "options", "device", "count", "nodes", "edges",
+           "json_bytes", "deleted"),
      NAMES("mmd", "stats")},
     {"job_",
      NAMES("id", "type", "status", "progress", "model_id", "sample_id", "seed", "options", "device",
            "error", "created_at", "started_at", "finished_at", "deleted"),
      NAMES("stats")},
 };
-
-static void narrow(json_t *object, const char *name, const char *const *names) {
-    json_t *member = json_object_get(object, name);
-    if (json_is_object(member) && json_object_set_new(object, name, members_named(member, names)))
-        json_object_del(object, name);
-}
 
 static json_t *view_item(const json_t *item) {
     const char *id = member_text(item, "id");
@@ -34,8 +28,12 @@ static json_t *view_item(const json_t *item) {
         for (const char *const *name = views[i].blanked; *name; name++)
             if (json_object_get(item, *name))
                 json_object_set_new(view, *name, json_null());
-        narrow(view, "privacy", NAMES("epsilon", "delta", "unit"));
-        narrow(view, "publication", NAMES("name", "description", "published_at", "scores"));
+        json_object_set_new(view, "privacy", brief_privacy(item));
+        json_t *publication = json_object_get(item, "publication");
+        if (publication)
+            json_object_set_new(
+                view, "publication",
+                members_named(publication, NAMES("name", "description", "published_at", "scores")));
         return view;
     }
     return json_object();

@@ -9,10 +9,7 @@ grnn_status operation_audit(service_operation *operation, const char *act, const
         members_named(item, NAMES("name", "role", "type", "format", "dataset_id",
                                   "reference_dataset_id", "job_id", "model_id", "sample_id",
                                   "report_id", "verdict", "acknowledged", "deleted"));
-    json_t *privacy = json_object_get(item, "privacy");
-    json_object_set_new(details, "privacy",
-                        is_private(item) ? members_named(privacy, NAMES("epsilon", "delta", "unit"))
-                                         : json_incref(privacy));
+    json_object_set_new(details, "privacy", brief_privacy(item));
     GRNN_AUTO_FREE char *text = json_dumps(details, JSON_COMPACT);
     if (!text)
         return API_FAIL_MEMORY(error);

@@ -64,14 +64,16 @@ static grnn_status admit_training(service_operation *operation, json_t *estimate
         return operation_answer(operation, json_incref(estimate), error);
     }
     json_object_del(request, "dry_run");
-    // The estimate has the guarantee with its defaults filled in.
-    json_object_set(request, "privacy", json_object_get(estimate, "privacy"));
-    if (is_private(request))
-        operation->on_commit = charge;
+    // The estimate has the guarantee with its defaults filled in; the rest describes the real data.
+    json_t *kept = is_private(estimate)
+                       ? members_named(estimate, NAMES("device", "seconds", "memory_bytes"))
+                       : json_incref(estimate);
+    operation->on_commit = is_private(estimate) ? charge : NULL;
     bool is_for_gpu = member_is(estimate, "device", "cuda");
-    return enqueue(
-        operation, "train",
-        json_pack("{ss sO}", "device", is_for_gpu ? "cuda" : "cpu", "estimate", estimate), error);
+    return enqueue(operation, "train",
+                   json_pack("{ss so so*}", "device", is_for_gpu ? "cuda" : "cpu", "estimate", kept,
+                             "privacy", brief_privacy(estimate)),
+                   error);
 }
 
 grnn_status service_queue_training(service_operation *operation, json_t *request,
@@ -95,8 +97,9 @@ grnn_status service_queue_sampling(service_operation *operation, json_t *request
     GRNN_AUTO_JSON json_t *model = NULL;
     GRNN_TRY(service_check_sampling(operation, request, &model, error));
     json_t *members =
-        json_pack("{ss? ss? sn}", "dataset_id", member_text(model, "dataset_id"), "device",
-                  member_text(operation->service->residency.system, "device"), "sample_id");
+        json_pack("{ss? ss? sn so*}", "dataset_id", member_text(model, "dataset_id"), "device",
+                  member_text(operation->service->residency.system, "device"), "sample_id",
+                  "privacy", brief_privacy(model));
     return enqueue(operation, "sample", members, error);
 }
 

@@ -131,6 +131,16 @@ grnn_status operation_use(service_operation *operation, const char *kind, const 
     return hold(operation, id, error);
 }
 
+grnn_status operation_use_if_any(service_operation *operation, const char *kind,
+                                 const json_t *request, const char *param, json_t **item,
+                                 grnn_error *error) {
+    *item = NULL;
+    if (!member_text(request, param))
+        return GRNN_OK;
+    grnn_status status = operation_use(operation, kind, request, param, item, error);
+    return status == API_NOT_FOUND ? GRNN_OK : status;
+}
+
 grnn_status operation_draft(service_operation *operation, const char *act, const char *kind,
                             json_t *members, grnn_error *error) {
     item_id id = item_new_id(kind);

@@ -36,6 +36,11 @@ grnn_status operation_get(service_operation *operation, const char *kind, const 
 grnn_status operation_use(service_operation *operation, const char *kind, const json_t *request,
                           const char *param, json_t **item, grnn_error *error);
 
+// The same, but `item` is NULL if the member is, or if what it names has been deleted.
+grnn_status operation_use_if_any(service_operation *operation, const char *kind,
+                                 const json_t *request, const char *param, json_t **item,
+                                 grnn_error *error);
+
 // Begins an item with a new id, an empty folder and `members`, whose reference it takes. `act` may
 // be NULL for one that will not be stored.
 grnn_status operation_draft(service_operation *operation, const char *act, const char *kind,

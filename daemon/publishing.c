@@ -71,14 +71,9 @@ static grnn_status freeze_scores(service_operation *operation, json_t *sample, g
 static grnn_status score_and_publish(service_operation *operation, json_t *model,
                                      grnn_error *error) {
     GRNN_AUTO_JSON json_t *dataset = NULL;
-    grnn_status status =
-        member_text(model, "dataset_id")
-            ? operation_use(operation, "dataset", model, "dataset_id", &dataset, error)
-            : API_NOT_FOUND;
-    if (status != GRNN_OK)
-        return status == API_NOT_FOUND ? publish(operation, NULL, error) : status;
-    // A consumer who knew the seed would know the very graphs whose distance from the real ones it
-    // is told.
+    GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));
+    if (!dataset)
+        return publish(operation, NULL, error);
     int64_t seed = -1, count = GRNN_MIN(member_integer(dataset, "graphs"), MOST_SCORED_GRAPHS);
     GRNN_TRY(grnn_seed_draw_if_unset(&seed, error));
     json_t *request = operation->arguments;
@@ -97,6 +92,7 @@ grnn_status service_publish(service_operation *operation, json_t *arguments, grn
     GRNN_TRY(operation_use(operation, "model", arguments, "id", &model, error));
     GRNN_TRY(check_fit(operation, model, &report, error));
     json_t *earlier = json_object_get(model, "publication");
+    json_object_update_missing(arguments, earlier); // the name and the description
     if (json_is_object(earlier))
         return publish(operation, json_object_get(earlier, "scores"), error);
     // A score against the real graphs would be outside the guarantee.

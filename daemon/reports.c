@@ -2,36 +2,29 @@
 // `sample_id` or `dataset_id`, or are drawn afresh from `model_id`.
 #include "daemon/operation.h"
 
-// Holds the model that drew a sample, if it still exists.
-static grnn_status use_sample(service_operation *operation, json_t *request, json_t **sample,
-                              json_t **model, grnn_error *error) {
-    GRNN_TRY(operation_use(operation, "sample", request, "sample_id", sample, error));
-    grnn_status status = operation_use(operation, "model", *sample, "model_id", model, error);
-    return status == API_NOT_FOUND ? GRNN_OK : status;
-}
-
 // A pass against any dataset but its own would say nothing of a model, yet let it be published.
 static grnn_status check_own_dataset(service_operation *operation, json_t *request, json_t *model,
                                      grnn_error *error) {
-    const char *own = member_text(model, "dataset_id");
-    if (!own || member_is(request, "reference_dataset_id", own))
+    GRNN_AUTO_JSON json_t *dataset = NULL;
+    GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));
+    if (!dataset || member_is(request, "reference_dataset_id", member_text(dataset, "id")))
         return GRNN_OK;
-    grnn_status status = operation_use(operation, "dataset", model, "dataset_id", NULL, error);
-    if (status != GRNN_OK)
-        return status == API_NOT_FOUND ? GRNN_OK : status;
     return GRNN_FAIL_PARAM(error, "reference_dataset_id",
-                           "a model is judged against the dataset that it learned from, %s", own);
+                           "a model is judged against the dataset that it learned from, %s",
+                           member_text(dataset, "id"));
 }
 
 grnn_status service_check_report(service_operation *operation, json_t *request, json_t **model,
                                  grnn_error *error) {
     GRNN_AUTO_JSON json_t *sample = NULL;
-    if (member_text(request, "sample_id"))
-        GRNN_TRY(use_sample(operation, request, &sample, model, error));
-    else if (member_text(request, "model_id"))
+    if (member_text(request, "sample_id")) {
+        GRNN_TRY(operation_use(operation, "sample", request, "sample_id", &sample, error));
+        GRNN_TRY(operation_use_if_any(operation, "model", sample, "model_id", model, error));
+    } else if (member_text(request, "model_id")) {
         GRNN_TRY(operation_use(operation, "model", request, "model_id", model, error));
-    else
+    } else {
         GRNN_TRY(operation_use(operation, "dataset", request, "dataset_id", NULL, error));
+    }
     const char *learned = member_text(sample ? sample : *model, "dataset_id");
     if (!member_text(request, "reference_dataset_id"))
         json_object_set_new(request, "reference_dataset_id", learned ? json_string(learned) : NULL);

@@ -84,14 +84,13 @@ grnn_status service_check_sampling(service_operation *operation, json_t *request
 // Holds the model's dataset, if it still exists, and notes in `request` how training split it.
 static grnn_status use_training_set(service_operation *operation, json_t *request, json_t *model,
                                     grnn_error *error) {
-    if (!member_flag(request, "score") || !member_text(model, "dataset_id"))
+    if (!member_flag(request, "score"))
         return GRNN_OK;
-    grnn_status status = operation_use(operation, "dataset", model, "dataset_id", NULL, error);
-    if (status != GRNN_OK)
-        return status == API_NOT_FOUND ? GRNN_OK : status;
-    return json_object_set_new(request, "split", service_split(model)) == 0
-               ? GRNN_OK
-               : API_FAIL_MEMORY(error);
+    GRNN_AUTO_JSON json_t *dataset = NULL;
+    GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));
+    if (dataset && json_object_set_new(request, "split", service_split(model)) != 0)
+        return API_FAIL_MEMORY(error);
+    return GRNN_OK;
 }
 
 grnn_status service_sample(service_operation *operation, json_t *request, grnn_error *error) {

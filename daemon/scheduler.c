@@ -83,7 +83,7 @@ static grnn_status on_commit(service_operation *operation, json_t *item, grnn_er
     json_t *changes = json_pack("{ss sf ss si so}", "status", "succeeded", "progress", 1.0,
                                 type_of(operation->arguments)->product, id, "retries",
                                 slot->retries + operation->task.crashes, "finished_at", item_now());
-    const char *const shared[] = {"device", "device_reason", "stats", "notes", "privacy"};
+    const char *const shared[] = {"device", "device_reason", "stats", "notes"};
     for (int i = 0; i < GRNN_COUNT(shared); i++) // one that the item lacks is not set
         json_object_set(changes, shared[i], json_object_get(item, shared[i]));
     return change_job(slot->service, slot->job.text, changes, error);

@@ -12,7 +12,7 @@ CREATE TABLE items (
     reader TEXT AS (iif(json_extract(document, '$.published'), '*',
                         json_extract(document, '$.created_by'))) STORED
 );
-CREATE INDEX items_by_kind ON items (kind, id);
+CREATE INDEX items_by_kind ON items (kind, id, reader);
 CREATE INDEX items_by_status ON items (status, id) WHERE status IS NOT NULL;
 CREATE INDEX items_by_dataset ON items (dataset_id);
 CREATE INDEX items_by_model ON items (model_id);

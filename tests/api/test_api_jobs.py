@@ -2,9 +2,22 @@
 
 import re
 import signal
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
-from recipes import BASELINE, ENDLESS, NETWORK, make_grids, make_model, queue, start_training
+from harness import wait_until
+from recipes import (
+    ASYNC,
+    BASELINE,
+    ENDLESS,
+    NETWORK,
+    make_grids,
+    make_model,
+    queue,
+    signal_worker,
+    start_training,
+)
 
 
 def test_a_dry_run_estimates_and_queues_nothing(daemon):
@@ -66,6 +79,28 @@ def test_events_arrive_live_and_resume_where_they_stopped(daemon):
     assert statuses == ["queued", "running", "cancelled"]
     assert "loss" in events[2][2]
     assert list(daemon.events(job, after=2)) == events[2:]
+
+
+def test_old_progress_is_thinned_and_statuses_are_kept(daemon):
+    job = daemon.train(make_grids(daemon), **NETWORK, updates=1)["id"]
+    report = """UPDATE items SET document = json_set(document, '$.last_progress.update', ?)
+                WHERE id = ?"""
+    with closing(sqlite3.connect(daemon.state / "graphrnnd.db")) as database, database:
+        database.executemany(report, [(number, job) for number in range(2000)])
+    events = list(daemon.events(job))
+    assert sum(kind == "status" for _, kind, _ in events) == 3
+    kept = [data["update"] for _, kind, data in events if kind == "progress"]
+    assert len(kept) < 400 and kept[0] < 16 and kept[-128:] == list(range(1872, 2000))
+
+
+def test_cancelling_a_sampling_job_stops_the_draw(daemon):
+    model = daemon.train(make_grids(daemon), **NETWORK, updates=1)["model_id"]
+    fields = {"count": 1000, "nodes": 20_000}
+    job = daemon.request("POST", f"/v1/models/{model}/samples", fields, ASYNC).expect(202)["id"]
+    drawer = signal_worker(daemon, "-", signal.SIGSTOP)
+    assert daemon.post(f"/v1/jobs/{job}/cancel")["status"] == "cancelled"
+    wait_until(lambda: drawer not in daemon.workers(), "the worker to end")
+    assert daemon.get("/v1/samples")["data"] == []
 
 
 def test_a_diverged_job_fails_and_says_so(daemon):
