@@ -27,6 +27,7 @@ typedef struct {
 typedef grnn_status api_handler(api_request *request, grnn_error *error);
 
 // A table of routes ends with a zeroed row.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the tables read best
 typedef struct {
     const char *method, *path; // "{id}" stands for one segment
     api_role role;             // the least that may use it
