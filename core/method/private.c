@@ -1,15 +1,14 @@
 #include "method/private.h"
 
 // One over delta should far exceed the number of units, which is itself protected.
-static const double default_deltas[] = {[GRNN_UNIT_EDGE] = 1e-9, [GRNN_UNIT_GRAPH] = 1e-6};
+static const double default_deltas[] = {[GRNN_UNIT_EDGE] = 0, [GRNN_UNIT_GRAPH] = 1e-6};
 
 static grnn_status protect_edges(grnn_trainer *trainer, grnn_collection *dataset,
                                  grnn_error *error) {
-    (void)trainer;
     if (dataset->count != 1)
         return GRNN_FAIL_PARAM(error, "privacy.unit",
                                "the unit edge is for one network; a collection takes graph");
-    return GRNN_FAIL_PARAM(error, "privacy.unit", "the unit edge is not supported");
+    return grnn_private_network(trainer, dataset, error);
 }
 
 static grnn_status protect_graphs(grnn_trainer *trainer, grnn_collection *dataset,

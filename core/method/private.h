@@ -11,3 +11,7 @@ grnn_status grnn_private_open(grnn_trainer *trainer, grnn_collection *dataset, g
 
 // Gives the guarantee to the new model.
 grnn_status grnn_private_state_guarantee(grnn_trainer *trainer, grnn_error *error);
+
+// The unit `edge`, for a dataset of one graph.
+grnn_status grnn_private_network(grnn_trainer *trainer, grnn_collection *dataset,
+                                 grnn_error *error);

@@ -16,8 +16,8 @@ const grnn_option grnn_privacy_option_table[] = {
     {OPTION(epsilon, REAL), .minimum = LEAST_EPSILON, .maximum = MOST_EPSILON,
      .help = "What the job takes from the dataset's budget; less is more private. Required."},
     {OPTION(delta, REAL), .maximum = MOST_DELTA, .fallback = -1,
-     .help = "Keep it well below one over the number of units. 1e-6 for graphs and 1e-9 for edges "
-             "by default."},
+     .help = "Keep it well below one over the number of units. By default 1e-6 for graphs, and 0 "
+             "for edges, which need none."},
     {OPTION(unit, CHOICE), .choices = grnn_privacy_unit_names, .fallback = GRNN_UNIT_UNSET,
      .help = "What is protected. By default an edge of one network, or a graph of a collection."},
     {0},
@@ -30,18 +30,25 @@ void grnn_guarantee_add_term(grnn_guarantee *guarantee, const char *name, double
     guarantee->terms[last].value = value;
 }
 
+void grnn_guarantee_add_statistic(grnn_guarantee *guarantee, const char *name, double value) {
+    grnn_guarantee_add_term(guarantee, name, value);
+    guarantee->terms[guarantee->term_count - 1].is_statistic = 1;
+}
+
 json_t *grnn_guarantee_describe(const grnn_guarantee *guarantee) {
     if (!guarantee)
         return json_string("none");
-    json_t *terms = json_object();
+    json_t *terms = json_object(), *statistics = json_object();
     for (int32_t i = 0; i < guarantee->term_count; i++) {
         double value = guarantee->terms[i].value;
         bool is_whole = value == floor(value) && fabs(value) <= GRNN_MAX_SEED;
-        json_object_set_new(terms, guarantee->terms[i].name,
+        json_object_set_new(guarantee->terms[i].is_statistic ? statistics : terms,
+                            guarantee->terms[i].name,
                             is_whole ? json_integer((json_int_t)value) : json_real(value));
     }
-    return json_pack("{sf sf ss so}", "epsilon", guarantee->epsilon, "delta", guarantee->delta,
-                     "unit", grnn_privacy_unit_names[guarantee->unit], "accounting", terms);
+    return json_pack("{sf sf ss so so}", "epsilon", guarantee->epsilon, "delta", guarantee->delta,
+                     "unit", grnn_privacy_unit_names[guarantee->unit], "accounting", terms,
+                     "statistics", statistics);
 }
 
 static bool is_possible(const grnn_guarantee *guarantee) {

@@ -105,6 +105,27 @@ int64_t grnn_noise_laplace(grnn_noise *noise, double scale) {
     }
 }
 
+// Between neighbours an outcome's rung changes by at most 1, which costs 1 / scale. The sum of the
+// weights changes by at most one part in first + scale - 1, which costs a third of that.
+//
+// Rung t has first + t places. Of them t + 1 are the ways to write t as the sum of two geometric
+// draws, and the other first - 1 stand for the second draw being 0.
+int64_t grnn_noise_ladder(grnn_noise *noise, int64_t bound, double epsilon) {
+    double scale = 4 / (3 * epsilon);
+    int64_t first = (int64_t)fmax((double)bound, ceil(2 * scale + 1));
+    for (;;) {
+        int64_t second = geometric(noise, scale_numerator(scale));
+        if (second > 0 && grnn_noise_below(noise, first) > 0)
+            continue;
+        int64_t rung = second + geometric(noise, scale_numerator(scale));
+        int64_t size = rung * first + rung * (rung - 1) / 2 + grnn_noise_below(noise, first + rung);
+        if (grnn_noise_bits(noise) & 1)
+            return size;
+        if (size > 0)
+            return -size;
+    }
+}
+
 // A Laplace draw k of scale sigma is kept with probability exp(-(|k| - sigma)^2 / (2 sigma^2)).
 int64_t grnn_noise_discrete_gaussian(grnn_noise *noise, double sigma) {
     wide numerator = scale_numerator(sigma);

@@ -44,6 +44,13 @@ bool grnn_noise_bernoulli(grnn_noise *noise, double probability);
 // whose L1 sensitivity is s, it gives epsilon = s / scale.
 int64_t grnn_noise_laplace(grnn_noise *noise, double scale);
 
+// The ladder mechanism (Zhang et al. 2015), for a count whose sensitivity depends on the data.
+// `bound`, which may be secret, is at least the count's change towards any neighbour, and itself
+// changes by at most 1. With scale = 4 / (3 epsilon), it draws k with probability proportional to
+// exp(-rung / scale). Rung 0 holds the max(bound, 2 scale + 1) smallest values of |k|, rounded up,
+// and each next rung one more than the last. Time is linear in the scale.
+int64_t grnn_noise_ladder(grnn_noise *noise, int64_t bound, double epsilon);
+
 // The integer k with probability proportional to exp(-k^2 / (2 sigma^2)).
 int64_t grnn_noise_discrete_gaussian(grnn_noise *noise, double sigma);
 

@@ -46,7 +46,7 @@ static double discrete_misfit(int64_t (*draw)(grnn_noise *, double), double draw
     tally cells = {0};
     for (int i = 0; i < DRAWS; i++)
         cells.seen[cell_of((double)draw(&noise, drawn_scale) / width)]++;
-    for (int k = -(int)(30 * scale); k <= 30 * scale; k++)
+    for (int k = -(int)(30 * scale) - 1000; k <= 30 * scale + 1000; k++)
         cells.weight[cell_of(k / width)] += weight(k, scale);
     return misfit(&cells);
 }
@@ -61,6 +61,62 @@ static void test_discrete_samplers(void) {
     // The test has the power to see 5% too little noise.
     CHECK(discrete_misfit(grnn_noise_laplace, 1.9, laplace_weight, 2) > 8);
     CHECK(discrete_misfit(grnn_noise_discrete_gaussian, 1.9, gaussian_weight, 2) > 8);
+}
+
+// The rung of a value, when the first holds `first` sizes.
+static double ladder_rung(double k, double first) {
+    double rung = 0;
+    for (double left = fabs(k); left >= first + rung; rung++)
+        left -= first + rung;
+    return rung;
+}
+
+static double first_rung(double bound, double scale) {
+    return fmax(bound, ceil(2 * scale + 1));
+}
+
+static int64_t draw_ladder(grnn_noise *noise, double scale) {
+    return grnn_noise_ladder(noise, 3, 4 / (3 * scale));
+}
+
+static double ladder_weight(double k, double scale) {
+    return exp(-ladder_rung(k, first_rung(3, scale)) / scale);
+}
+
+static void test_ladder(void) {
+    CHECK(discrete_misfit(draw_ladder, 0.4, ladder_weight, 0.4) < 4);
+    CHECK(discrete_misfit(draw_ladder, 1.9, ladder_weight, 1.9) < 4);
+    CHECK(discrete_misfit(draw_ladder, 1.8, ladder_weight, 1.9) > 8);
+}
+
+static double log_ladder_sum(double first, double scale) {
+    double sum = -1;
+    for (int rung = 0; rung < 40 * scale; rung++)
+        sum += 2 * (first + rung) * exp(-rung / scale);
+    return log(sum);
+}
+
+// The largest log ratio of an outcome's probabilities, between two ladders a neighbour apart.
+static double ladder_loss(int bound, int other_bound, double scale) {
+    double first = first_rung(bound, scale), other = first_rung(other_bound, scale), loss = 0;
+    double sums = log_ladder_sum(first, scale) - log_ladder_sum(other, scale);
+    for (int shift = 0; shift <= bound; shift++)
+        for (int k = -200; k <= 200; k++) {
+            double rungs = ladder_rung(k, first) - ladder_rung(k + shift, other);
+            loss = fmax(loss, fabs(rungs / scale + sums));
+        }
+    return loss;
+}
+
+static void test_the_ladder_meets_its_epsilon(void) {
+    const double epsilons[] = {0.1, 0.33, 1, 5};
+    for (int i = 0; i < GRNN_COUNT(epsilons); i++) {
+        double loss = 0;
+        for (int bound = 1; bound < 32; bound++)
+            for (int other = bound; other <= bound + 1; other++)
+                loss = fmax(loss, ladder_loss(bound, other, 4 / (3 * epsilons[i])));
+        CHECK(loss <= epsilons[i] && loss > 0.8 * epsilons[i]);
+    }
 }
 
 static void test_the_largest_scale(void) {
@@ -120,6 +176,8 @@ static void test_real_noise_never_repeats(void) {
 
 int main(void) {
     test_discrete_samplers();
+    test_ladder();
+    test_the_ladder_meets_its_epsilon();
     test_the_largest_scale();
     test_continuous_gaussian();
     test_uniform_and_bernoulli();
