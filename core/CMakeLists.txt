@@ -8,6 +8,7 @@ add_subdirectory(compute)
 add_subdirectory(cpu)
 add_subdirectory(model)
 add_subdirectory(method)
+add_subdirectory(report)
 
 add_library(grnn_core INTERFACE)
-target_link_libraries(grnn_core INTERFACE grnn_method grnn_cpu grnn_formats grnn_metrics)
+target_link_libraries(grnn_core INTERFACE grnn_report grnn_method grnn_cpu grnn_formats grnn_metrics)

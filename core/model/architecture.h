@@ -27,6 +27,13 @@ typedef struct {
 
 grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error);
 
+typedef struct {
+    const grnn_model *model;
+    const grnn_graph *graph;
+    uint64_t key;          // for its orders
+    grnn_backend *backend; // on the CPU
+} grnn_loss_request;
+
 // Only `sample` is required.
 typedef struct {
     bool has_window, has_ablations;
@@ -47,6 +54,8 @@ typedef struct {
     // The size of a graph that takes after a training graph, if not exactly that graph's.
     int64_t (*jitter_size)(const grnn_model *model, int32_t profile, grnn_random *random);
     grnn_status (*sample)(const grnn_sampling *sampling, grnn_error *error);
+    // The mean loss of any graph, as training would see it; NaN if it leaves nothing to choose.
+    grnn_status (*measure_loss)(const grnn_loss_request *request, double *loss, grnn_error *error);
 } grnn_architecture;
 
 extern const grnn_architecture grnn_graphrnn_sparse, grnn_graphrnn, grnn_graphrnn_s,

@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "model/architecture.h"
+#include "privacy/multiset.h"
 #include "privacy/shape.h"
-#include "privacy/tally.h"
 
 // The most that a count moves, in the standard deviations that chance would give it.
 #define COUNT_BLUR 0.3
@@ -58,12 +58,12 @@ grnn_status grnn_smooth_sizes(grnn_model *model, const bool *is_common, grnn_ran
 
 static grnn_status find_common_sizes(bool *is_common, const grnn_model *model, grnn_error *error) {
     const grnn_profile *sizes = model->profiles;
-    GRNN_AUTO(grnn_tally) tally = {0};
-    GRNN_TRY(grnn_tally_create(&tally, model->profile_count, error));
+    GRNN_AUTO(grnn_multiset) set = {0};
+    GRNN_TRY(grnn_multiset_create(&set, model->profile_count, error));
     for (int64_t i = 0; i < model->profile_count; i++)
-        grnn_tally_add(&tally, grnn_random_at(sizes[i].nodes, sizes[i].edges));
+        grnn_multiset_add(&set, grnn_random_at(sizes[i].nodes, sizes[i].edges));
     for (int64_t i = 0; i < model->profile_count; i++)
-        is_common[i] = grnn_tally_count(&tally, grnn_random_at(sizes[i].nodes, sizes[i].edges)) >=
+        is_common[i] = grnn_multiset_count(&set, grnn_random_at(sizes[i].nodes, sizes[i].edges)) >=
                        GRNN_FEWEST_COMMON;
     return GRNN_OK;
 }

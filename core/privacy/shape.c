@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "privacy/tally.h"
+#include "privacy/multiset.h"
 
 // A shape refines for at most this many rounds, and a ball looks at this many edges for each of
 // its centre's.
@@ -38,13 +38,13 @@ grnn_status grnn_colors_find(uint64_t *colors, const grnn_graph *graph, int roun
 typedef struct {
     const grnn_graph *graph;
     uint64_t *colors, *spare;
-    grnn_tally classes; // of `colors`, once settled
+    grnn_multiset classes; // of `colors`, once settled
 } coloring;
 
 static void coloring_free(coloring *c) {
     free(c->colors);
     free(c->spare);
-    grnn_tally_free(&c->classes);
+    grnn_multiset_free(&c->classes);
 }
 
 static grnn_status coloring_start(coloring *c, const grnn_graph *graph, grnn_error *error) {
@@ -52,7 +52,7 @@ static grnn_status coloring_start(coloring *c, const grnn_graph *graph, grnn_err
     GRNN_ALLOCATE(c->colors, graph->nodes, error);
     GRNN_ALLOCATE(c->spare, graph->nodes, error);
     GRNN_TRY(grnn_colors_find(c->colors, graph, 1, error));
-    return grnn_tally_create(&c->classes, graph->nodes, error);
+    return grnn_multiset_create(&c->classes, graph->nodes, error);
 }
 
 // Refines until no class splits, and returns what is left of `rounds`.
@@ -60,9 +60,9 @@ static int64_t settle(coloring *c, int64_t rounds) {
     for (int64_t before = -1; rounds > 0 && c->classes.distinct > before; rounds--) {
         before = c->classes.distinct;
         refine(c->graph, c->colors, c->spare);
-        grnn_tally_clear(&c->classes);
+        grnn_multiset_clear(&c->classes);
         for (int32_t node = 0; node < c->graph->nodes; node++)
-            grnn_tally_add(&c->classes, c->colors[node]);
+            grnn_multiset_add(&c->classes, c->colors[node]);
     }
     return rounds;
 }
@@ -148,7 +148,7 @@ static int32_t find_tie(const coloring *c) {
     int32_t tied = -1;
     for (int32_t node = 0; node < c->graph->nodes; node++)
         if ((tied < 0 || c->colors[node] < c->colors[tied]) &&
-            grnn_tally_count(&c->classes, c->colors[node]) > 1)
+            grnn_multiset_count(&c->classes, c->colors[node]) > 1)
             tied = node;
     return tied;
 }
@@ -167,9 +167,10 @@ static grnn_status find_numbering(void *context, int64_t index, grnn_error *erro
         uint64_t *tied = &c.colors[find_tie(&c)];
         *tied = grnn_random_at(*tied, 0);
     }
-    grnn_tally_clear(&c.classes);
+    grnn_multiset_clear(&c.classes);
     for (int32_t node = 0; node < graph->nodes; node++)
-        c.colors[node] = grnn_random_at(c.colors[node], grnn_tally_add(&c.classes, c.colors[node]));
+        c.colors[node] =
+            grnn_random_at(c.colors[node], grnn_multiset_add(&c.classes, c.colors[node]));
     refine(graph, c.colors, c.spare);
     job->hashes[index] = hash_colors(&c);
     return GRNN_OK;
@@ -178,13 +179,13 @@ static grnn_status find_numbering(void *context, int64_t index, grnn_error *erro
 // Marks those that are not yet rare, and whose hash few of the others have.
 static grnn_status mark_rare(bool *is_rare, const uint64_t *hashes, int64_t count,
                              grnn_error *error) {
-    GRNN_AUTO(grnn_tally) tally = {0};
-    GRNN_TRY(grnn_tally_create(&tally, count, error));
+    GRNN_AUTO(grnn_multiset) set = {0};
+    GRNN_TRY(grnn_multiset_create(&set, count, error));
     for (int64_t i = 0; i < count; i++)
         if (!is_rare[i])
-            grnn_tally_add(&tally, hashes[i]);
+            grnn_multiset_add(&set, hashes[i]);
     for (int64_t i = 0; i < count; i++)
-        is_rare[i] |= grnn_tally_count(&tally, hashes[i]) < GRNN_FEWEST_COMMON;
+        is_rare[i] |= grnn_multiset_count(&set, hashes[i]) < GRNN_FEWEST_COMMON;
     return GRNN_OK;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 typedef grnn_status worker_task_function(worker_task *task, grnn_error *error);
 
 worker_task_function task_import, task_generate, task_export, task_score;
-worker_task_function task_estimate, task_train;
+worker_task_function task_estimate, task_train, task_report;
 worker_task_function task_inspect, task_sample, task_load, task_unload, task_system;
 
 // json_unpack on the request, failing as GRNN_INVALID.

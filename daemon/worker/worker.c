@@ -17,7 +17,7 @@ static const struct {
     {"import", task_import},     {"generate", task_generate}, {"export", task_export},
     {"estimate", task_estimate}, {"train", task_train},       {"inspect", task_inspect},
     {"sample", task_sample},     {"score", task_score},       {"load", task_load},
-    {"unload", task_unload},     {"system", task_system},
+    {"unload", task_unload},     {"system", task_system},     {"report", task_report},
 };
 
 static grnn_status dispatch(worker_task *task, grnn_error *error) {

@@ -39,3 +39,6 @@ grnn_status grnn_dense_survey(grnn_dense *dense, const grnn_fit_request *request
 extern const grnn_learner grnn_dense_learner;
 
 grnn_status grnn_dense_sample(const grnn_sampling *sampling, grnn_error *error);
+
+grnn_status grnn_dense_measure_loss(const grnn_loss_request *request, double *loss,
+                                    grnn_error *error);

@@ -97,7 +97,8 @@ static void describe(const grnn_model *model, json_t *description) {
     {                                                                                              \
         .has_window = true, .learner = &grnn_dense_learner, .fit = fit, .read = read_details,      \
         .write = write_details, .free_details = free_details, .describe = describe,                \
-        .smooth = grnn_smooth_sizes, .sample = grnn_dense_sample,                                  \
+        .measure_loss = grnn_dense_measure_loss, .smooth = grnn_smooth_sizes,                      \
+        .sample = grnn_dense_sample,                                                               \
     }
 
 const grnn_architecture grnn_graphrnn = DENSE_ARCHITECTURE;

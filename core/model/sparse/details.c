@@ -140,6 +140,7 @@ const grnn_architecture grnn_graphrnn_sparse = {
     .free_details = free_details,
     .describe = describe,
     .smooth = grnn_sparse_smooth,
+    .measure_loss = grnn_sparse_measure_loss,
     .jitter_size = jitter_size,
     .sample = sample,
 };

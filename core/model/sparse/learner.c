@@ -188,14 +188,13 @@ static void forward(grnn_feed *base, grnn_tape *tape, int64_t steps) {
         count_work(stage->sparse, stage->batch.steps, stage->batch.choices, (double)stage->rows);
 }
 
-static grnn_status validate(grnn_feed *base, grnn_tape *tape, double *loss, grnn_error *error) {
-    sparse_feed *feed = (sparse_feed *)base;
-    grnn_sparse_stage *stage = &feed->stage;
+grnn_status grnn_sparse_mean_loss(grnn_sparse_stage *stage, const grnn_round *round,
+                                  grnn_tape *tape, double *loss, grnn_error *error) {
     grnn_arena *arena = tape->arena;
     float *state = take_state(stage->sparse, stage->batch.sequences, arena);
     double fixed_loss = 0, arrivals = 0;
-    for (int64_t update = 0, low = arena->low; update < feed->validation.updates; update++) {
-        grnn_sparse_stage_fill(stage, &feed->validation, update, arena, state);
+    for (int64_t update = 0, low = arena->low; update < round->updates; update++) {
+        grnn_sparse_stage_fill(stage, round, update, arena, state);
         grnn_sparse_add_loss(stage, tape, state, 1);
         grnn_tape_rewind(tape, low);
         fixed_loss += stage->fixed_loss;
@@ -205,6 +204,11 @@ static grnn_status validate(grnn_feed *base, grnn_tape *tape, double *loss, grnn
         arena->backend->table->download(arena->backend, loss, tape->loss, sizeof *loss, error));
     *loss = arrivals > 0 ? (*loss + fixed_loss) / arrivals : NAN;
     return GRNN_OK;
+}
+
+static grnn_status validate(grnn_feed *base, grnn_tape *tape, double *loss, grnn_error *error) {
+    sparse_feed *feed = (sparse_feed *)base;
+    return grnn_sparse_mean_loss(&feed->stage, &feed->validation, tape, loss, error);
 }
 
 const grnn_learner grnn_sparse_learner = {

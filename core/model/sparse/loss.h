@@ -37,3 +37,8 @@ void grnn_sparse_add_loss(grnn_sparse_stage *stage, grnn_tape *tape, float *stat
 // Takes from a measuring tape what the largest batch would. Returns the bytes of a stage.
 int64_t grnn_sparse_rehearse_loss(const grnn_sparse *sparse, grnn_segment_shape shape,
                                   grnn_tape *tape);
+
+// learner.c: the loss an arrival over a whole round, or NaN if none counts. It takes a GRU state
+// for each lane from the tape, which has no gradients.
+grnn_status grnn_sparse_mean_loss(grnn_sparse_stage *stage, const grnn_round *round,
+                                  grnn_tape *tape, double *loss, grnn_error *error);

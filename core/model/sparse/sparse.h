@@ -108,3 +108,7 @@ grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, grnn_totals *wa
 // calibrate.c
 grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *request,
                                   const float *weights, grnn_error *error);
+
+// likelihood.c
+grnn_status grnn_sparse_measure_loss(const grnn_loss_request *request, double *loss,
+                                     grnn_error *error);
