@@ -1,4 +1,4 @@
-// Moves a synthetic graph towards a texture, by swapping the ends of edges.
+// Moves a synthetic graph towards a real one's statistics, by swapping the ends of edges.
 #pragma once
 
 #include "graph/texture.h"
@@ -8,10 +8,17 @@ typedef struct {
     const int32_t *groups;      // [nodes], ascending: each group's nodes are numbered in a row
     uint64_t key;
     grnn_pool *pool;
-    int64_t swaps; // set to those made
+
+    // Optional. With `has_communities`, a group is 2 * community + side, and the edges that leave
+    // communities may change in number, until the Louvain method finds the modularity they had.
+    bool has_communities, is_bipartite;
+    double least_mean_path;
 } grnn_steering;
 
 // Keeps every degree, the edges between each pair of groups, and each component connected. Ends
 // when the graph is near the target or stops getting nearer, and always in time linear in its
 // edges. The graph has no attributes.
-grnn_status grnn_steer(grnn_graph *graph, grnn_steering *steering, grnn_error *error);
+grnn_status grnn_steer(grnn_graph *graph, const grnn_steering *steering, grnn_error *error);
+
+// As steering estimates it, for a target that is measured alike.
+grnn_status grnn_steering_mean_path(double *mean, const grnn_graph *graph, grnn_error *error);

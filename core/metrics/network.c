@@ -7,9 +7,12 @@
 #include "base/memory.h"
 #include "graph/communities.h"
 #include "graph/degree_sequence.h"
+#include "graph/paths.h"
 #include "metrics/graphlets.h"
 #include "metrics/network_eigenvalues.h"
-#include "metrics/network_paths.h"
+
+// For the mean path.
+enum { LEAST_SOURCES = 256, SEARCHED_EDGES = 1 << 27 };
 
 // Each stage fills its own members of `statistics`, so they run side by side.
 typedef struct {
@@ -135,8 +138,11 @@ static grnn_status measure_components(measuring *work, grnn_error *error) {
         return GRNN_OK;
     int32_t largest = grnn_partition_largest(&components);
     work->figures[GRNN_NETWORK_LARGEST_COMPONENT] = components.sizes[largest];
-    return grnn_mean_path(&work->figures[GRNN_NETWORK_MEAN_PATH], &work->is_path_estimated,
-                          work->graph, &components, largest, error);
+    int64_t sources =
+        GRNN_MAX(SEARCHED_EDGES / (work->graph->edges + work->graph->nodes), LEAST_SOURCES);
+    work->is_path_estimated = sources < components.sizes[largest];
+    return grnn_mean_path(&work->figures[GRNN_NETWORK_MEAN_PATH], work->graph, &components, sources,
+                          error);
 }
 
 static grnn_status measure_eigenvalues(measuring *work, grnn_error *error) {

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "graph/communities.h"
+#include "graph/steer.h"
 #include "model/network/divide.h"
 #include "model/network/network.h"
 
@@ -137,6 +138,7 @@ grnn_status grnn_network_cut(grnn_network *network, grnn_collection *communities
         return GRNN_OK;
     GRNN_TRY(count_degrees(network, &work, &random, error));
     GRNN_TRY(grnn_texture_measure(&network->header.texture, &work.joined, pool, error));
+    GRNN_TRY(grnn_steering_mean_path(&network->header.mean_path, &work.joined, error));
     grnn_graph_free(&work.joined);
     GRNN_ALLOCATE(communities->graphs, work.division.communities.count, error);
     communities->count = communities->capacity = work.division.communities.count;

@@ -30,7 +30,8 @@ typedef struct {
         int64_t nodes, edges, isolated_nodes;
         int64_t community_count, bundle_count;
         int32_t is_bipartite, is_forest; // the pools apart
-        grnn_texture texture;            // likewise
+        double mean_path;
+        grnn_texture texture; // likewise
     } header;
     grnn_community *communities; // one for each of the model's profiles
     grnn_bundle *bundles;        // if bipartite, from side 0 to side 1

@@ -1,4 +1,5 @@
 // Draws the communities of all of a sample's networks at once, and then finishes each network.
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -65,7 +66,11 @@ static grnn_status steer(const grnn_join *join, grnn_draft *whole, uint64_t key,
         while (node >= join->group_starts[group + 1])
             group++;
     GRNN_TRY(grnn_graph_build(&graph, nodes, whole->edges.items, whole->edges.count, error));
-    grnn_steering steering = {&join->network->header.texture, groups, key, .pool = pool};
+    const struct grnn_network_header *like = &join->network->header;
+    // How paths grow with the size is unknown, but a smaller map's shrink with the root at most.
+    double path = like->mean_path * sqrt(fmin(1, whole->nodes / (double)like->nodes));
+    grnn_steering steering = {&like->texture,          groups, key, pool, !like->is_forest,
+                              like->is_bipartite != 0, path};
     GRNN_TRY(grnn_steer(&graph, &steering, error));
     whole->edges.count = 0;
     for (int32_t u = 0; u < nodes; u++)

@@ -1,4 +1,4 @@
-#include "graph/misfit.h"
+#include "graph/steering/misfit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -146,7 +146,7 @@ static double shift_mixing(grnn_misfit *misfit, const grnn_edge edges[4], double
     return total;
 }
 
-bool grnn_misfit_accept(grnn_misfit *misfit, grnn_wiring *wiring, grnn_swap swap) {
+bool grnn_misfit_accept(grnn_misfit *misfit, grnn_wiring *wiring, grnn_swap swap, double price) {
     const grnn_edge edges[4] = {
         {swap.u, swap.x}, {swap.v, swap.y}, {swap.u, swap.v}, {swap.x, swap.y}};
     closure change = {0};
@@ -165,7 +165,7 @@ bool grnn_misfit_accept(grnn_misfit *misfit, grnn_wiring *wiring, grnn_swap swap
         total += rise(misfit->classes[class], change.classes[class]);
         clustering += change.classes[class];
     }
-    if (total + rise(misfit->clustering, clustering) > -1e-18) {
+    if (total + rise(misfit->clustering, clustering) + price > -1e-18) {
         shift_mixing(misfit, edges, -1);
         return false;
     }

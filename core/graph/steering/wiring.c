@@ -1,4 +1,4 @@
-#include "graph/wiring.h"
+#include "graph/steering/wiring.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,11 +79,19 @@ static void rank_component(grnn_wiring *wiring, int32_t root, int32_t *queue, in
         }
 }
 
+void grnn_wiring_rank(grnn_wiring *wiring, int32_t first) {
+    int32_t nodes = wiring->graph.nodes, ranked = 0;
+    memset(wiring->ranks, 0, nodes * sizeof *wiring->ranks);
+    memset(wiring->lower_neighbors, 0, nodes * sizeof *wiring->lower_neighbors);
+    for (int64_t i = 0; i < nodes; i++)
+        rank_component(wiring, (int32_t)((first + i) % nodes), wiring->shared, &ranked);
+}
+
 grnn_status grnn_wiring_create(grnn_wiring *wiring, grnn_graph *graph, grnn_pool *pool,
                                grnn_error *error) {
     *wiring = (grnn_wiring){.graph = *graph};
     *graph = (grnn_graph){0};
-    int32_t nodes = wiring->graph.nodes, hub = 0, ranked = 0;
+    int32_t nodes = wiring->graph.nodes, hub = 0;
     GRNN_ALLOCATE(wiring->supports, 2 * wiring->graph.edges, error);
     GRNN_ALLOCATE(wiring->ranks, nodes, error);
     GRNN_ALLOCATE(wiring->lower_neighbors, nodes, error);
@@ -92,8 +100,7 @@ grnn_status grnn_wiring_create(grnn_wiring *wiring, grnn_graph *graph, grnn_pool
     for (int32_t node = 0; node < nodes; node++)
         if (grnn_graph_degree(&wiring->graph, node) > grnn_graph_degree(&wiring->graph, hub))
             hub = node;
-    for (int64_t i = 0; i < nodes; i++)
-        rank_component(wiring, (int32_t)((hub + i) % nodes), wiring->shared, &ranked);
+    grnn_wiring_rank(wiring, hub);
     return GRNN_OK;
 }
 

@@ -24,6 +24,9 @@ grnn_status grnn_wiring_create(grnn_wiring *wiring, grnn_graph *graph, grnn_pool
                                grnn_error *error);
 void grnn_wiring_free(grnn_wiring *wiring);
 
+// Ranks the nodes anew from `first`, which frees other edges to move.
+void grnn_wiring_rank(grnn_wiring *wiring, int32_t first);
+
 // The entry of `node`'s first neighbour that is `least` or more; past its last if there is none.
 int64_t grnn_wiring_find(const grnn_wiring *wiring, int32_t node, int32_t least);
 

@@ -2,8 +2,8 @@
 // squared relative errors.
 #pragma once
 
+#include "graph/steering/wiring.h"
 #include "graph/texture.h"
-#include "graph/wiring.h"
 
 typedef struct {
     double excess, weight;
@@ -25,5 +25,6 @@ grnn_status grnn_misfit_create(grnn_misfit *misfit, const grnn_wiring *wiring,
 void grnn_misfit_free(grnn_misfit *misfit);
 double grnn_misfit_total(const grnn_misfit *misfit);
 
-// If an allowed swap would lower the misfit, counts it as made and returns true.
-bool grnn_misfit_accept(grnn_misfit *misfit, grnn_wiring *wiring, grnn_swap swap);
+// If an allowed swap would lower the misfit by more than `price`, counts it as made and returns
+// true.
+bool grnn_misfit_accept(grnn_misfit *misfit, grnn_wiring *wiring, grnn_swap swap, double price);

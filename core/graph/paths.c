@@ -1,13 +1,13 @@
 // Breadth-first searches from 64 sources at once, a bit each. In a small world they share nearly
 // all of their work, and elsewhere they cost no more than they would apart.
-#include "metrics/network_paths.h"
+#include "graph/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 
-enum { LANES = 64, LEAST_SOURCES = 256, SEARCHED_EDGES = 1 << 27 };
+enum { LANES = 64 };
 
 typedef struct {
     const grnn_graph *graph;
@@ -80,8 +80,9 @@ static double sum_distances(searches *work, const int32_t *sources, int32_t coun
     return sum;
 }
 
-grnn_status grnn_mean_path(double *mean, bool *is_estimated, const grnn_graph *graph,
-                           const grnn_partition *components, int32_t component, grnn_error *error) {
+grnn_status grnn_mean_path(double *mean, const grnn_graph *graph, const grnn_partition *components,
+                           int64_t sources, grnn_error *error) {
+    int32_t component = grnn_partition_largest(components);
     GRNN_AUTO(searches) work = {.graph = graph};
     GRNN_AUTO_FREE int32_t *members = NULL;
     GRNN_ALLOCATE(members, components->sizes[component], error);
@@ -97,12 +98,11 @@ grnn_status grnn_mean_path(double *mean, bool *is_estimated, const grnn_graph *g
     grnn_random random = grnn_random_stream(2, GRNN_STREAM_SCORE, 0);
     grnn_random_shuffle(&random, members, count);
 
-    int64_t affordable = GRNN_MAX(SEARCHED_EDGES / (graph->edges + graph->nodes), LEAST_SOURCES);
-    int32_t sources = (int32_t)GRNN_MIN(affordable, count);
+    sources = GRNN_MIN(sources, count);
     double sum = 0;
     for (int32_t first = 0; first < sources; first += LANES)
-        sum += sum_distances(&work, members + first, GRNN_MIN(LANES, sources - first));
-    *mean = sum / sources / (count - 1);
-    *is_estimated = sources < count;
+        sum += sum_distances(&work, members + first, (int32_t)GRNN_MIN(LANES, sources - first));
+    *mean = sum / (double)sources / (count - 1);
+
     return GRNN_OK;
 }

@@ -1,0 +1,82 @@
+// Roads, grids and other networks that lie in space have long paths, which edges placed at random
+// cut short. So this gives the nodes places, near their neighbours', and favours the swaps that
+// shorten edges, until the paths are long enough.
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "graph/paths.h"
+#include "graph/steering/steerer.h"
+
+// A large graph gets fewer steps: as many as pass over this many edges.
+enum { LEAST_STEPS = 8, MOST_STEPS = 80, STEPPED_EDGES = 1 << 24 };
+enum { LEAST_SOURCES = 64, SEARCHED_EDGES = 1 << 22 };
+enum { RELAXATIONS = 50, SWEEPS = 2 };
+#define NEAR_ENOUGH 0.97
+
+grnn_status grnn_steering_mean_path(double *mean, const grnn_graph *graph, grnn_error *error) {
+    GRNN_AUTO(grnn_partition) components = {0};
+    GRNN_TRY(grnn_components_find(&components, graph, NULL, error));
+    int64_t sources = LEAST_SOURCES * (1 + SEARCHED_EDGES / LEAST_SOURCES / (graph->edges + 1));
+    return grnn_mean_path(mean, graph, &components, sources, error);
+}
+
+static void scatter_groups(grnn_steerer *s) {
+    uint64_t key = grnn_random_next(&s->random);
+    for (int32_t node = 0; node < s->wiring.graph.nodes; node++) {
+        grnn_random random = {grnn_random_at(key, s->groups[node] / 2), 0};
+        for (int i = 0; i < GRNN_COUNT(s->places->at); i++)
+            s->places[node].at[i] = (float)grnn_random_unit(&random) - 0.5f;
+    }
+}
+
+// Moves each node to the middle of its neighbours.
+static void relax(grnn_steerer *s) {
+    const grnn_graph *graph = &s->wiring.graph;
+    for (int32_t u = 0; u < graph->nodes; u++) {
+        grnn_place sum = s->places[u];
+        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
+            for (int k = 0; k < GRNN_COUNT(sum.at); k++)
+                sum.at[k] += s->places[graph->neighbors[i]].at[k];
+        for (int k = 0; k < GRNN_COUNT(sum.at); k++)
+            s->places[u].at[k] = sum.at[k] / (float)(grnn_graph_degree(graph, u) + 1);
+    }
+}
+
+static double total_length(const grnn_steerer *s) {
+    const grnn_graph *graph = &s->wiring.graph;
+    double total = 0;
+    for (int32_t u = 0; u < graph->nodes; u++)
+        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
+            total += grnn_squared_distance(&s->places[u], &s->places[graph->neighbors[i]]) / 2;
+    return total;
+}
+
+// The tension makes the total length count as much as a misfit of one.
+static void take_step(grnn_steerer *s) {
+    for (int pass = 0; pass < RELAXATIONS; pass++)
+        relax(s);
+    s->tension = 1 / (total_length(s) + 1e-30);
+    grnn_wiring_rank(&s->wiring, (int32_t)grnn_random_below(&s->random, s->wiring.graph.nodes));
+    for (int pass = 0; pass < SWEEPS; pass++)
+        grnn_steerer_sweep(s);
+}
+
+grnn_status grnn_steerer_stretch(grnn_steerer *s, grnn_error *error) {
+    int64_t steps = GRNN_MIN(MOST_STEPS, LEAST_STEPS + STEPPED_EDGES / s->wiring.graph.edges);
+    for (; steps > 0 && s->wiring.work < s->most_work; steps--) {
+        double mean;
+        GRNN_TRY(grnn_steering_mean_path(&mean, &s->wiring.graph, error));
+        if (!(mean < NEAR_ENOUGH * s->steering->least_mean_path))
+            break;
+        if (!s->places) {
+            GRNN_ALLOCATE(s->places, s->wiring.graph.nodes, error);
+            scatter_groups(s);
+        }
+        take_step(s);
+    }
+    s->tension /= 50;
+    if (s->places)
+        grnn_steerer_descend(s);
+    return GRNN_OK;
+}
