@@ -68,22 +68,56 @@ static grnn_status freeze_scores(service_operation *operation, json_t *sample, g
     return publish(operation, scores, error);
 }
 
+static json_t *protected_statistics(const json_t *item) {
+    return json_object_get(json_object_get(item, "privacy"), "statistics");
+}
+
+static grnn_status freeze_figures(service_operation *operation, json_t *result, grnn_error *error) {
+    json_t *protected = protected_statistics(operation->draft), *value;
+    json_t *measured = json_object_get(json_object_get(result, "network"), "synthetic");
+    json_t *synthetic = json_object();
+    const char *name;
+    json_object_foreach(protected, name, value) {
+        json_object_set(synthetic, name, json_object_get(measured, name));
+    }
+    GRNN_AUTO_JSON json_t *scores =
+        json_pack("{sO so}", "protected", protected, "synthetic", synthetic);
+    return publish(operation, scores, error);
+}
+
+// Scored against itself, a graph is measured with no real one in reach.
+static grnn_status measure(service_operation *operation, json_t *sample, grnn_error *error) {
+    (void)sample;
+    item_path path = operation_file(operation, GRAPHS_FILE);
+    json_t *task = json_pack("{ss s{ss} s{ss}}", "task", "score", "graphs", "path", path.text,
+                             "reference", "path", path.text);
+    return operation_run(operation, WORKER_HELPER, task, freeze_figures, error);
+}
+
+// The sample is never stored, nor its seed: a score says less without the graphs that it is of.
+static grnn_status draw(service_operation *operation, const json_t *model, int64_t count,
+                        grnn_error *error) {
+    int64_t seed = -1;
+    GRNN_TRY(grnn_seed_draw_if_unset(&seed, error));
+    json_t *fields = json_pack("{ss sb ss s{sI sI}}", "model_id", member_text(model, "id"), "score",
+                               !is_private(model), "kernel", grnn_kernel_names[0], "options",
+                               "count", count, "seed", seed);
+    if (json_object_update_new(operation->arguments, fields) != 0)
+        return API_FAIL_MEMORY(error);
+    operation->in_place_of_commit = is_private(model) ? measure : freeze_scores;
+    return service_sample(operation, operation->arguments, error);
+}
+
+// A score against the real graphs would be outside a private model's guarantee.
 static grnn_status score_and_publish(service_operation *operation, json_t *model,
                                      grnn_error *error) {
-    GRNN_AUTO_JSON json_t *dataset = NULL;
-    GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));
-    if (!dataset)
-        return publish(operation, NULL, error);
-    int64_t seed = -1, count = GRNN_MIN(member_integer(dataset, "graphs"), MOST_SCORED_GRAPHS);
-    GRNN_TRY(grnn_seed_draw_if_unset(&seed, error));
-    json_t *request = operation->arguments;
-    if (json_object_update_new(request, json_pack("{ss sb ss s{sI sI}}", "model_id",
-                                                  member_text(model, "id"), "score", true, "kernel",
-                                                  grnn_kernel_names[0], "options", "count", count,
-                                                  "seed", seed)) != 0)
-        return API_FAIL_MEMORY(error);
-    operation->in_place_of_commit = freeze_scores;
-    return service_sample(operation, request, error);
+    int64_t count = json_object_size(protected_statistics(model)) > 0;
+    if (!is_private(model)) {
+        GRNN_AUTO_JSON json_t *dataset = NULL;
+        GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));
+        count = GRNN_MIN(member_integer(dataset, "graphs"), MOST_SCORED_GRAPHS);
+    }
+    return count ? draw(operation, model, count, error) : publish(operation, NULL, error);
 }
 
 grnn_status service_publish(service_operation *operation, json_t *arguments, grnn_error *error) {
@@ -95,9 +129,7 @@ grnn_status service_publish(service_operation *operation, json_t *arguments, grn
     json_object_update_missing(arguments, earlier); // the name and the description
     if (json_is_object(earlier))
         return publish(operation, json_object_get(earlier, "scores"), error);
-    // A score against the real graphs would be outside the guarantee.
-    return is_private(model) ? publish(operation, NULL, error)
-                             : score_and_publish(operation, model, error);
+    return score_and_publish(operation, model, error);
 }
 
 // The publication stays, so that publishing again releases no new scores.

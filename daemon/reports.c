@@ -54,10 +54,11 @@ grnn_status service_report(service_operation *operation, json_t *request, grnn_e
     bool is_split_known = member_is(model, "dataset_id", reference_id);
     bool needs_model = member_text(request, "model_id") || is_split_known;
     json_t *task = json_pack(
-        "{ss so so* so* so* sO}", "task", "report", "training", graphs_of(reference_id), "graphs",
-        graphs_of(sample_id ? sample_id : dataset_id), "model",
+        "{ss so so* so* so* sO so}", "task", "report", "training", graphs_of(reference_id),
+        "graphs", graphs_of(sample_id ? sample_id : dataset_id), "model",
         needs_model ? json_string(folder_file(member_text(model, "id"), MODEL_FILE).text) : NULL,
-        "holdout", is_split_known ? service_split(model) : NULL, "seed", seed);
+        "holdout", is_split_known ? service_split(model) : NULL, "seed", seed, "limits",
+        service_task_limits(operation->service));
     return operation_run(operation, WORKER_HELPER, task, commit_report, error);
 }
 
