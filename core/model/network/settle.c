@@ -1,6 +1,7 @@
 // A walk comes near its community's degrees, but not near enough for the hubs, which decide much of
 // what is measured on a network. So nodes take the community's degrees by rank.
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "graph/components.h"
@@ -14,10 +15,12 @@ typedef struct {
     grnn_random random;
     int64_t tree;         // the first edges span the community, and stay
     int32_t side_ends[2]; // past each side's last node
+    int32_t *branches;    // [nodes]: the degree in that tree
     int32_t *surplus;     // [nodes]: the degree, and later what is too much of it
 } settling;
 
 static void settling_free(settling *work) {
+    free(work->branches);
     free(work->surplus);
 }
 
@@ -46,27 +49,68 @@ static grnn_status put_tree_first(settling *work, grnn_error *error) {
     return GRNN_OK;
 }
 
+static bool is_leaf(const settling *work, int32_t node) {
+    return work->branches[node] == 1;
+}
+
+static int32_t *stem_of(const settling *work, grnn_edge *edge) {
+    return is_leaf(work, edge->u) ? &edge->v : is_leaf(work, edge->v) ? &edge->u : NULL;
+}
+
+// A leaf of the tree can hang anywhere.
+static void rehang(settling *work, int32_t *stem, int32_t node) {
+    work->branches[*stem]--;
+    work->branches[ *stem = node]++;
+}
+
+// Moves up to `count` leaves away from `side`.
+static void cross_over(settling *work, uint8_t *sides, int side, int64_t count) {
+    grnn_edge *tree = work->draft->edges.items;
+    for (grnn_edge *edge = tree; edge < tree + work->tree && count > 0; edge++) {
+        grnn_edge other = tree[grnn_random_below(&work->random, work->tree)];
+        int32_t *stem = stem_of(work, edge), node = sides[other.u] == side ? other.u : other.v;
+        if (!stem || sides[*stem] == side || is_leaf(work, node))
+            continue;
+        sides[edge->u + edge->v - *stem] = !side;
+        rehang(work, stem, node);
+        count--;
+    }
+}
+
+// The tree has two sides, which are made as large as the real community's.
+static grnn_status choose_sides(settling *work, uint8_t *sides, grnn_error *error) {
+    int32_t nodes = work->draft->nodes, odd = 0;
+    GRNN_AUTO(grnn_graph) tree = {0};
+    GRNN_TRY(grnn_graph_build(&tree, nodes, work->draft->edges.items, work->tree, error));
+    GRNN_TRY(grnn_sides_find(sides, &(bool){true}, &tree, error));
+    for (int32_t node = 0; node < nodes; node++)
+        odd += sides[node];
+    int64_t wanted = grnn_histograms_total(&work->network->inside, 2LL * work->draft->profile + 1) *
+                     nodes / work->network->communities[work->draft->profile].nodes;
+    if ((2LL * odd > nodes) != (2 * wanted > nodes)) {
+        for (int32_t node = 0; node < nodes; node++)
+            sides[node] ^= 1;
+        odd = nodes - odd;
+    }
+    cross_over(work, sides, odd > wanted, llabs(odd - wanted));
+    return GRNN_OK;
+}
+
 // Renumbers the nodes by side, turns each edge to run from side 0, and drops any that cannot.
 static grnn_status sort_sides(settling *work, grnn_error *error) {
     grnn_edges *edges = &work->draft->edges;
-    int32_t nodes = work->draft->nodes, odd = 0;
-    GRNN_AUTO(grnn_graph) tree = {0};
+    int32_t nodes = work->draft->nodes;
     GRNN_AUTO_FREE uint8_t *sides = NULL;
     GRNN_AUTO_FREE int32_t *names = NULL;
     GRNN_ALLOCATE(sides, nodes, error);
     GRNN_ALLOCATE(names, nodes, error);
-    GRNN_TRY(grnn_graph_build(&tree, nodes, edges->items, work->tree, error));
-    GRNN_TRY(grnn_sides_find(sides, &(bool){true}, &tree, error));
+    GRNN_TRY(choose_sides(work, sides, error));
     for (int32_t node = 0; node < nodes; node++)
-        odd += sides[node];
-    const grnn_histograms *inside = &work->network->inside;
-    int64_t group = 2LL * work->draft->profile, kept = 0;
-    bool flips = (odd > nodes - odd) !=
-                 (grnn_histograms_total(inside, group + 1) > grnn_histograms_total(inside, group));
-    work->side_ends[0] = flips ? odd : nodes - odd;
+        work->side_ends[0] -= sides[node];
     int32_t next[2] = {0, work->side_ends[0]};
     for (int32_t node = 0; node < nodes; node++)
-        names[node] = next[sides[node] ^ flips]++;
+        names[node] = next[sides[node]]++;
+    int64_t kept = 0;
     for (int64_t i = 0; i < edges->count; i++) {
         int32_t u = edges->items[i].u, v = edges->items[i].v;
         if (sides[u] != sides[v])
@@ -128,31 +172,22 @@ static int32_t find_needy(const settling *work, const int32_t *order, int32_t cu
     return -1;
 }
 
-// What surplus is left lies on the tree, whose leaves can hang anywhere.
+// What surplus is left lies on the tree.
 static grnn_status move_leaves(settling *work, grnn_error *error) {
-    GRNN_AUTO_FREE int32_t *branches = NULL;
     GRNN_AUTO_FREE int32_t *order = NULL;
-    GRNN_ALLOCATE(branches, work->draft->nodes, error);
     GRNN_ALLOCATE(order, work->draft->nodes, error);
     grnn_random_permutation(&work->random, order, work->draft->nodes);
-    grnn_edge *tree = work->draft->edges.items;
-    for (int64_t i = 0; i < work->tree; i++) {
-        branches[tree[i].u]++;
-        branches[tree[i].v]++;
-    }
     int32_t cursors[2] = {0};
+    grnn_edge *tree = work->draft->edges.items;
     for (grnn_edge *edge = tree; edge < tree + work->tree; edge++) {
-        int32_t leaf = branches[edge->u] == 1 ? edge->u : edge->v;
-        int32_t *stem = leaf == edge->u ? &edge->v : &edge->u;
-        int32_t needy = branches[leaf] == 1 && work->surplus[*stem] > 0
-                            ? find_needy(work, order, cursors, *stem)
-                            : -1;
-        if (needy < 0 || needy == leaf)
+        int32_t *stem = stem_of(work, edge);
+        int32_t needy =
+            stem && work->surplus[*stem] > 0 ? find_needy(work, order, cursors, *stem) : -1;
+        if (needy < 0 || needy == edge->u || needy == edge->v)
             continue;
         work->surplus[*stem]--;
-        branches[*stem]--;
-        work->surplus[ *stem = needy]++;
-        branches[needy]++;
+        work->surplus[needy]++;
+        rehang(work, stem, needy);
     }
     return GRNN_OK;
 }
@@ -175,21 +210,29 @@ static grnn_status fill(settling *work, grnn_error *error) {
                            &work->draft->dropped_stubs, error);
 }
 
+static void count_ends(const settling *work, int64_t edges, int32_t *counts) {
+    memset(counts, 0, work->draft->nodes * sizeof *counts);
+    for (int64_t i = 0; i < edges; i++) {
+        counts[work->draft->edges.items[i].u]++;
+        counts[work->draft->edges.items[i].v]++;
+    }
+}
+
 grnn_status grnn_settle_member(const grnn_join *join, int64_t member, grnn_error *error) {
     grnn_draft *draft = &join->drafts[member];
     GRNN_AUTO(settling)
     work = {join->network, draft, grnn_random_stream(draft->key, GRNN_STREAM_NETWORK, 0),
             .side_ends = {draft->nodes, draft->nodes}};
+    GRNN_ALLOCATE(work.branches, draft->nodes, error);
+    GRNN_ALLOCATE(work.surplus, draft->nodes, error);
     GRNN_TRY(put_tree_first(&work, error));
+    count_ends(&work, work.tree, work.branches);
     if (join->network->header.is_bipartite)
         GRNN_TRY(sort_sides(&work, error));
     int32_t first = join->group_starts[2 * member];
     join->group_starts[2 * member + 1] = first + work.side_ends[0];
-    GRNN_ALLOCATE(work.surplus, draft->nodes, error);
-    for (int64_t i = 0; i < draft->edges.count; i++) {
-        work.surplus[draft->edges.items[i].u]++;
-        work.surplus[draft->edges.items[i].v]++;
-    }
+    count_ends(&work, work.tree, work.branches);
+    count_ends(&work, draft->edges.count, work.surplus);
     for (int side = 0; side < 2; side++)
         GRNN_TRY(take_degrees(&work, side, join->inside_bins + first, error));
     trim(&work, 2);

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_TRIES = 64 };
+enum { MOST_TRIES = 64, MOST_REDRAWS = 8 };
 
 static void prepare_choice(grnn_drawer *drawer) {
     grnn_choice_make(&drawer->choice, &drawer->walk, grnn_sparse_sees_profile(drawer->sparse));
@@ -83,6 +83,13 @@ static int32_t draw_far(grnn_drawer *drawer, int32_t row) {
     }
 }
 
+// In a bipartite graph, a node's side is the parity of its depth.
+static bool is_on_wrong_side(const grnn_drawer *drawer, int32_t node) {
+    const grnn_walk *walk = &drawer->walk;
+    return drawer->sparse->header.is_bipartite &&
+           (walk->nodes[node].depth ^ walk->nodes[walk->anchor].depth) & 1;
+}
+
 // The node to link to, or -1 to stop.
 static int32_t draw_link(grnn_drawer *drawer, const float *scores) {
     grnn_choice *choice = &drawer->choice;
@@ -99,6 +106,12 @@ static int32_t draw_link(grnn_drawer *drawer, const float *scores) {
         int32_t node = row <= choice->singles                   ? choice->members[row]
                        : choice->members[row] < GRNN_NEAR_POOLS ? draw_near(drawer, row)
                                                                 : draw_far(drawer, row);
+        for (int again = 0; again < MOST_REDRAWS && !choice->is_near[row] &&
+                            row > choice->singles && is_on_wrong_side(drawer, node);
+             again++)
+            node = draw_far(drawer, row);
+        if (is_on_wrong_side(drawer, node))
+            continue;
         // The bounded spread can miss a shared neighbour, and a goal of no triangles is strict.
         if (grnn_walk_may_close_triangles(walk) || grnn_walk_count_shared(walk, node) == 0)
             return node;

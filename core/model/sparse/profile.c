@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "graph/components.h"
 #include "model/sparse/guide.h"
 #include "model/sparse/round.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     grnn_degree_run *runs;
     int64_t count, capacity, run_count, run_capacity;
     double watched, choices, rows;
+    bool is_bipartite;
 } findings;
 
 typedef struct {
@@ -91,6 +93,9 @@ static grnn_status survey_graph(void *context, int64_t index, grnn_error *error)
     survey *job = context;
     const grnn_graph *graph = &job->request->graphs->graphs[index];
     findings *own = &job->graphs[index];
+    GRNN_AUTO_FREE uint8_t *sides = NULL;
+    GRNN_ALLOCATE(sides, graph->nodes, error);
+    GRNN_TRY(grnn_sides_find(sides, &own->is_bipartite, graph, error));
     GRNN_AUTO(grnn_guide) guide = {0};
     GRNN_TRY(grnn_guide_create(&guide, graph, index, error));
     int64_t shared_entry[GRNN_FEWEST_WALKED] = {0}; // from 1, by size
@@ -131,13 +136,14 @@ grnn_status grnn_sparse_measure(grnn_sparse *sparse, const grnn_fit_request *req
     GRNN_AUTO(survey) job = {request, NULL};
     GRNN_ALLOCATE(job.graphs, count, error);
     GRNN_TRY(grnn_parallel_try(request->pool, count, survey_graph, &job, error));
-    findings all = {.watched = 1e-9};
+    findings all = {.watched = 1e-9, .is_bipartite = true};
     for (int64_t i = 0; i < count; i++) {
         all.count += job.graphs[i].count;
         all.run_count += job.graphs[i].run_count;
         all.watched += job.graphs[i].watched;
         all.choices += job.graphs[i].choices;
         all.rows += job.graphs[i].rows;
+        all.is_bipartite &= job.graphs[i].is_bipartite;
     }
     GRNN_ALLOCATE(sparse->components, all.count, error);
     GRNN_ALLOCATE(sparse->members, all.count, error);
@@ -146,6 +152,7 @@ grnn_status grnn_sparse_measure(grnn_sparse *sparse, const grnn_fit_request *req
         add_findings(sparse, &job.graphs[i]);
     sparse->header.bins =
         GRNN_CEIL_DIV(GRNN_MAX(sparse->header.bins, 1), GRNN_EXACT_BINS) * GRNN_EXACT_BINS;
+    sparse->header.is_bipartite = all.is_bipartite && grnn_sparse_sees_profile(sparse);
     sparse->choices_an_arrival = all.choices / all.watched;
     sparse->rows_an_arrival = all.rows / all.watched;
     return GRNN_OK;

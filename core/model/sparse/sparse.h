@@ -21,6 +21,7 @@ typedef struct {
         int32_t bins;     // of the announced count
         grnn_tilts tilts;
         int64_t component_count, run_count;
+        int64_t is_bipartite; // every training graph is, and so every sample
     } header;
     grnn_component *components; // each training graph's, largest first
     grnn_degree_run *runs;
