@@ -7,7 +7,7 @@
 #include "privacy/degree_mixing.h"
 #include "privacy/ring.h"
 
-enum { TRIALS = 9, STRETCH_NODES = 256 };
+enum { TRIALS = 9, STRETCHES = 8, SHORTEST_STRETCH = 256 };
 
 static double clamp(double value, double least, double most) {
     return fmax(least, fmin(value, most));
@@ -91,7 +91,7 @@ static grnn_status fit_ring(grnn_graph *graph, const grnn_edge_figures *figures,
     return grnn_ring_build(graph, &figures->degrees, shape, key, error);
 }
 
-// Swaps inside short stretches of the ring come first, since they make no shortcuts.
+// The edges between stretches of the ring keep their number, so that swaps make few shortcuts.
 static grnn_status steer(grnn_graph *graph, const grnn_edge_figures *figures, uint64_t key,
                          grnn_pool *pool, grnn_error *error) {
     grnn_texture target = grnn_texture_unknown();
@@ -100,15 +100,10 @@ static grnn_status steer(grnn_graph *graph, const grnn_edge_figures *figures, ui
     target.assortativity = figures->assortativity;
     GRNN_AUTO_FREE int32_t *groups = NULL;
     GRNN_ALLOCATE(groups, graph->nodes, error);
-    const int32_t stretches[] = {STRETCH_NODES, graph->nodes};
-    for (int pass = 0; pass < GRNN_COUNT(stretches); pass++) {
-        for (int32_t node = 0; node < graph->nodes; node++)
-            groups[node] = node / stretches[pass];
-        grnn_steering steering = {
-            .target = &target, .groups = groups, .key = grnn_random_at(key, pass), .pool = pool};
-        GRNN_TRY(grnn_steer(graph, &steering, error));
-    }
-    return GRNN_OK;
+    for (int32_t node = 0; node < graph->nodes; node++)
+        groups[node] = node / GRNN_MAX(SHORTEST_STRETCH, GRNN_CEIL_DIV(graph->nodes, STRETCHES));
+    grnn_steering steering = {.target = &target, .groups = groups, .key = key, .pool = pool};
+    return grnn_steer(graph, &steering, error);
 }
 
 static grnn_status add_isolated_nodes(grnn_graph *graph, int32_t nodes, grnn_error *error) {
