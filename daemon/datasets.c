@@ -25,11 +25,13 @@ static grnn_status make_dataset(service_operation *operation, const char *act, j
     json_t *public_nodes = json_object_get(json_object_get(arguments, "privacy"), "public_nodes");
     json_object_set(members, "public_nodes", public_nodes ? public_nodes : json_null());
     GRNN_TRY(operation_draft(operation, act, "dataset", members, error));
-    if (json_object_update_new(own, json_pack("{ss sO so ss}", "output",
-                                              operation_file(operation, GRAPHS_FILE).text,
-                                              "options", json_object_get(arguments, "options"),
-                                              "limits", service_task_limits(operation->service),
-                                              "hash_key", operation->service->hash_key.text)) != 0)
+    if (json_object_update_new(own,
+                               json_pack("{ss sO so ss sO*}", "output",
+                                         operation_file(operation, GRAPHS_FILE).text, "options",
+                                         json_object_get(arguments, "options"), "limits",
+                                         service_task_limits(operation->service), "hash_key",
+                                         operation->service->hash_key.text, "public_nodes",
+                                         json_is_null(public_nodes) ? NULL : public_nodes)) != 0)
         return API_FAIL_MEMORY(error);
     operation->on_commit = open_budget;
     return operation_run(operation, WORKER_IMPORTER, json_incref(own), operation_commit, error);

@@ -29,9 +29,25 @@ static grnn_status answer_hash(worker_task *task, const grnn_collection *graphs,
     return task_answer(task, error, "{ss}", "content_hash", hash);
 }
 
+// A private job builds a graph of this size. It cannot refuse a wrong one without telling of the
+// data.
+static grnn_status check_public_nodes(const worker_task *task, int32_t nodes, grnn_error *error) {
+    json_int_t declared = nodes;
+    grnn_import_limits limits;
+    GRNN_TRY(task_unpack(task, error, "{s?I}", "public_nodes", &declared));
+    GRNN_TRY(unpack_limits(task, &limits, error));
+    if (declared < nodes || declared > GRNN_MAX(nodes, limits.edges))
+        return GRNN_FAIL_PARAM(
+            error, "public_nodes",
+            "public_nodes must be from the network's %d nodes to the limit of %jd", nodes,
+            limits.edges);
+    return GRNN_OK;
+}
+
 static grnn_status store(worker_task *task, const grnn_imported *dataset, const char *format,
                          const char *output, grnn_error *error) {
     grnn_collection_size size = grnn_collection_measure(&dataset->collection);
+    GRNN_TRY(check_public_nodes(task, size.most_nodes, error));
     GRNN_TRY(task_answer(task, error, "{sI sI sI si si sI sI ss sb so}", "graphs",
                          (json_int_t)dataset->collection.count, "nodes", (json_int_t)size.nodes,
                          "edges", (json_int_t)size.edges, "least_nodes", size.least_nodes,
