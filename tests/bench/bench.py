@@ -19,6 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import bench_fidelity  # noqa: E402
+import bench_private_edges  # noqa: E402
 import bench_scale  # noqa: E402
 import bench_speed  # noqa: E402
 from bench_rig import Rig, Table  # noqa: E402
@@ -33,6 +34,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "sparse-speed": bench_scale.sparse_speed,
     "sparse-counts": bench_scale.sparse_counts,
     "sparse-scale": bench_scale.sparse_scale,
+    "private-edges": bench_private_edges.private_edges,
     "scoring": bench_speed.scoring,
     "latency": bench_speed.latency,
 }
