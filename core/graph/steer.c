@@ -37,10 +37,11 @@ grnn_status grnn_steer(grnn_graph *graph, const grnn_steering *steering, grnn_er
     GRNN_TRY(grnn_misfit_create(&s.misfit, &s.wiring, steering->target, error));
     grnn_steerer_descend(&s);
 
-    if (steering->least_mean_path > 0)
-        GRNN_TRY(grnn_steerer_stretch(&s, error));
     if (steering->has_communities)
         GRNN_TRY(grnn_steerer_meet_modularity(&s, error));
+    if (steering->most_mean_path > 0)
+        GRNN_TRY(grnn_steerer_stretch(&s, error));
+
     *graph = s.wiring.graph;
     s.wiring.graph = (grnn_graph){0};
     return GRNN_OK;

@@ -12,7 +12,7 @@ typedef struct {
     // Optional. With `has_communities`, a group is 2 * community + side, and the edges that leave
     // communities may change in number, until the Louvain method finds the modularity they had.
     bool has_communities, is_bipartite;
-    double least_mean_path;
+    double least_mean_path, most_mean_path;
 } grnn_steering;
 
 // Keeps every degree, the edges between each pair of groups, and each component connected. Ends

@@ -1,20 +1,10 @@
 // graphrnn-sparse as a whole: its gradient, what its samples keep, and how its training ends.
-#include "graph/families.h"
 #include "method/internal.h"
 #include "model/sparse/guide.h"
 #include "model/sparse/round.h"
 #include "training.h"
 
 #define SPARSE "'architecture': 'graphrnn-sparse', "
-
-static grnn_collection generate(const char *members) {
-    GRNN_AUTO_JSON json_t *fields = parse_members(members);
-    grnn_family_options options;
-    grnn_collection graphs = {0};
-    CHECK_OK(grnn_family_options_parse(fields, &options, &failure));
-    CHECK_OK(grnn_family_generate(&graphs, &options, INT64_MAX, &failure));
-    return graphs;
-}
 
 static double first_loss(void *trainer) {
     grnn_pass pass;

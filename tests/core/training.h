@@ -6,6 +6,7 @@
 
 #include "check.h"
 #include "cpu/cpu.h"
+#include "graph/families.h"
 #include "graph/random_edges.h"
 #include "method/trainer.h"
 #include "model/sample.h"
@@ -54,6 +55,15 @@ static inline json_t *parse_members(const char *members) {
     json_t *fields = json_loads(text, 0, NULL);
     CHECK(fields);
     return fields;
+}
+
+static inline grnn_collection generate(const char *members) {
+    GRNN_AUTO_JSON json_t *fields = parse_members(members);
+    grnn_family_options options;
+    grnn_collection graphs = {0};
+    CHECK_OK(grnn_family_options_parse(fields, &options, &failure));
+    CHECK_OK(grnn_family_generate(&graphs, &options, INT64_MAX, &failure));
+    return graphs;
 }
 
 // Takes `graphs`, and holds none out.

@@ -1,6 +1,6 @@
 // Roads, grids and other networks that lie in space have long paths, which edges placed at random
 // cut short. So this gives the nodes places, near their neighbours', and favours the swaps that
-// shorten edges, until the paths are long enough.
+// shorten edges, until the paths are long enough. Where they are too long, it favours the others.
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,7 +12,12 @@
 enum { LEAST_STEPS = 8, MOST_STEPS = 80, STEPPED_EDGES = 1 << 24 };
 enum { LEAST_SOURCES = 64, SEARCHED_EDGES = 1 << 22 };
 enum { RELAXATIONS = 50, SWEEPS = 2 };
-#define NEAR_ENOUGH 0.97
+// Later swaps feel this much less tension: enough not to undo the work.
+#define SLACKENING 50
+#define NEAR_ENOUGH 0.03
+// Times the error. A few long edges cut many paths, so shortening them takes far less.
+#define PULL 10
+#define PUSH 0.05
 
 grnn_status grnn_steering_mean_path(double *mean, const grnn_graph *graph, grnn_error *error) {
     GRNN_AUTO(grnn_partition) components = {0};
@@ -52,30 +57,39 @@ static double total_length(const grnn_steerer *s) {
     return total;
 }
 
-// The tension makes the total length count as much as a misfit of one.
-static void take_step(grnn_steerer *s) {
+// A pull of one makes the total length count as much as a misfit of one.
+static grnn_status take_step(grnn_steerer *s, double pull, grnn_error *error) {
+    if (!s->places) {
+        GRNN_ALLOCATE(s->places, s->wiring.graph.nodes, error);
+        scatter_groups(s);
+    }
     for (int pass = 0; pass < RELAXATIONS; pass++)
         relax(s);
-    s->tension = 1 / (total_length(s) + 1e-30);
+    s->tension = pull / (total_length(s) + 1e-30);
     grnn_wiring_rank(&s->wiring, (int32_t)grnn_random_below(&s->random, s->wiring.graph.nodes));
     for (int pass = 0; pass < SWEEPS; pass++)
         grnn_steerer_sweep(s);
+    s->tension /= SLACKENING;
+    return GRNN_OK;
+}
+
+// The share by which paths are too short, or below zero too long; zero if they are near enough.
+static grnn_status measure_shortfall(const grnn_steerer *s, double *shortfall, grnn_error *error) {
+    double mean;
+    GRNN_TRY(grnn_steering_mean_path(&mean, &s->wiring.graph, error));
+    double wanted = fmax(s->steering->least_mean_path, fmin(mean, s->steering->most_mean_path));
+    *shortfall = fabs(1 - mean / wanted) > NEAR_ENOUGH ? 1 - mean / wanted : 0;
+    return GRNN_OK;
 }
 
 grnn_status grnn_steerer_stretch(grnn_steerer *s, grnn_error *error) {
     int64_t steps = GRNN_MIN(MOST_STEPS, LEAST_STEPS + STEPPED_EDGES / s->wiring.graph.edges);
-    for (; steps > 0 && s->wiring.work < s->most_work; steps--) {
-        double mean;
-        GRNN_TRY(grnn_steering_mean_path(&mean, &s->wiring.graph, error));
-        if (!(mean < NEAR_ENOUGH * s->steering->least_mean_path))
-            break;
-        if (!s->places) {
-            GRNN_ALLOCATE(s->places, s->wiring.graph.nodes, error);
-            scatter_groups(s);
-        }
-        take_step(s);
+    double shortfall;
+    GRNN_TRY(measure_shortfall(s, &shortfall, error));
+    for (; shortfall != 0 && steps > 0 && s->wiring.work < s->most_work; steps--) {
+        GRNN_TRY(take_step(s, shortfall > 0 ? fmin(1, PULL * shortfall) : PUSH * shortfall, error));
+        GRNN_TRY(measure_shortfall(s, &shortfall, error));
     }
-    s->tension /= 50;
     if (s->places)
         grnn_steerer_descend(s);
     return GRNN_OK;

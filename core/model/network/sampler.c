@@ -67,10 +67,16 @@ static grnn_status steer(const grnn_join *join, grnn_draft *whole, uint64_t key,
             group++;
     GRNN_TRY(grnn_graph_build(&graph, nodes, whole->edges.items, whole->edges.count, error));
     const struct grnn_network_header *like = &join->network->header;
-    // How paths grow with the size is unknown, but a smaller map's shrink with the root at most.
-    double path = like->mean_path * sqrt(fmin(1, whole->nodes / (double)like->nodes));
-    grnn_steering steering = {&like->texture,          groups, key, pool, !like->is_forest,
-                              like->is_bipartite != 0, path};
+    // How paths change with the size is unknown, but not faster than on a map.
+    double change = sqrt(whole->nodes / (double)like->nodes);
+    grnn_steering steering = {&like->texture,
+                              groups,
+                              key,
+                              pool,
+                              .has_communities = !like->is_forest,
+                              .is_bipartite = like->is_bipartite != 0,
+                              .least_mean_path = like->mean_path * fmin(1, change),
+                              .most_mean_path = like->mean_path * fmax(1, change)};
     GRNN_TRY(grnn_steer(&graph, &steering, error));
     whole->edges.count = 0;
     for (int32_t u = 0; u < nodes; u++)
