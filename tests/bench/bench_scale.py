@@ -53,7 +53,10 @@ def largest_worker(daemon: Daemon) -> int:
 
 
 def sparse_scale(rig: Rig) -> Table:
-    """A pass is as many updates as see each node once, with the walks that feed them."""
+    """A pass is as many updates as see each node once, with the walks that feed them.
+
+    Each graph is learned whole, as one walk.
+    """
     table = Table("graph", "edges", "one pass", "peak", "one sample", "peak")
     families: dict[str, list[dict[str, int]]] = {
         "grid": [{"rows": side, "columns": side} for side in (316, 1000)],
@@ -64,7 +67,10 @@ def sparse_scale(rig: Rig) -> Table:
         for size in families[family]:
             dataset = rig.generate(family=family, count=1, **size)
             job = rig.daemon.train(
-                dataset["id"], seed=1, updates=dataset["nodes"] // NODES_AN_UPDATE
+                dataset["id"],
+                seed=1,
+                updates=dataset["nodes"] // NODES_AN_UPDATE,
+                communities=False,
             )
             sampling = rig.sampling_seconds(job["model_id"], 1)
             times.append((job["stats"]["seconds"], sampling))
