@@ -20,6 +20,7 @@ void grnn_arena_free(grnn_arena *arena) {
 static void advance(grnn_arena *arena, int64_t *end, int64_t bytes) {
     *end += GRNN_CEIL_DIV(bytes, GRNN_ALIGNMENT) * GRNN_ALIGNMENT;
     arena->peak = GRNN_MAX(arena->peak, arena->low + arena->high);
+    arena->peak_without_scratch = GRNN_MAX(arena->peak_without_scratch, arena->low + arena->high);
     if (arena->block && arena->peak > arena->size)
         abort();
 }
@@ -38,6 +39,13 @@ void *grnn_arena_take(grnn_arena *arena, int64_t count, int64_t size) {
 void *grnn_arena_take_high(grnn_arena *arena, int64_t count, int64_t size) {
     advance(arena, &arena->high, count * size);
     return address(arena, arena->size - arena->high);
+}
+
+void *grnn_arena_take_scratch(grnn_arena *arena, int64_t bytes) {
+    int64_t peak = arena->peak_without_scratch;
+    void *memory = grnn_arena_take(arena, bytes, 1);
+    arena->peak_without_scratch = peak;
+    return memory;
 }
 
 void *grnn_arena_upload(grnn_arena *arena, const void *items, int64_t count, int64_t size) {

@@ -13,7 +13,7 @@ typedef struct {
     char *block;
     int64_t size;
     int64_t low, high; // bytes taken at each end; set one back to return what was taken since
-    int64_t peak;
+    int64_t peak, peak_without_scratch;
 } grnn_arena;
 
 grnn_status grnn_arena_open(grnn_arena *arena, grnn_backend *backend, int64_t bytes,
@@ -23,6 +23,8 @@ void grnn_arena_free(grnn_arena *arena);
 // Memory that is not cleared. Taking more than was measured is a bug, and aborts.
 void *grnn_arena_take(grnn_arena *arena, int64_t count, int64_t size);
 void *grnn_arena_take_high(grnn_arena *arena, int64_t count, int64_t size);
+// Bytes for one operation, to be given back before anything else is taken.
+void *grnn_arena_take_scratch(grnn_arena *arena, int64_t bytes);
 
 // A copy of the host's `items`, and zeroed memory.
 void *grnn_arena_upload(grnn_arena *arena, const void *items, int64_t count, int64_t size);

@@ -8,7 +8,7 @@
         grnn_arena *arena_ = (tape)->arena;                                                        \
         int64_t low_ = arena_->low;                                                                \
         (op)->workspace =                                                                          \
-            grnn_arena_take(arena_, arena_->backend->table->sizer(arena_->backend, op), 1);        \
+            grnn_arena_take_scratch(arena_, arena_->backend->table->sizer(arena_->backend, op));   \
         GRNN_RUN(arena_, entry, op);                                                               \
         arena_->low = low_;                                                                        \
     } while (0)

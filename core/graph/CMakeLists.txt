@@ -1,6 +1,6 @@
 add_library(grnn_graph STATIC
   graph.c graph_file.c schema.c stub_matching.c holdout.c content_hash.c
-  breadth_first.c degree_sequence.c random_edges.c
+  breadth_first.c coarsening.c degree_sequence.c random_edges.c
   communities.c components.c triangles.c
   paths.c steer.c texture.c
   steering/cohesion.c steering/descent.c steering/misfit.c steering/stretch.c steering/wiring.c

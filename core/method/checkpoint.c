@@ -31,6 +31,8 @@ static uint64_t fingerprint(const grnn_trainer *trainer) {
     grnn_collection_size size = grnn_collection_measure(&trainer->graphs);
     const int64_t facts[] = {trainer->options.seed,
                              trainer->options.architecture,
+                             trainer->options.method,
+                             trainer->options.levels,
                              trainer->adam.floats,
                              trainer->plan.shape.sequences,
                              trainer->graphs.count,

@@ -33,7 +33,7 @@ void grnn_plan_segments(grnn_trainer *trainer, int64_t steps) {
         trainer->learner->rehearse(&trainer->model, &trainer->graphs, plan->shape, &tape);
     grnn_tape_backward(&tape);
 
-    plan->activation_bytes = arena.peak - adam_bytes;
+    plan->activation_bytes = arena.peak_without_scratch - adam_bytes;
     plan->memory_bytes = plan->arena_bytes = arena.peak;
     if (arena.backend->device == GRNN_DEVICE_CPU)
         plan->memory_bytes += feed_bytes + count_host_bytes(trainer);
@@ -42,7 +42,7 @@ void grnn_plan_segments(grnn_trainer *trainer, int64_t steps) {
 static void choose_segments(grnn_trainer *trainer, int64_t limit) {
     const grnn_train_options *options = &trainer->options;
     const grnn_learner *learner = trainer->learner;
-    int64_t whole = GRNN_MAX(learner->longest(&trainer->graphs), 1);
+    int64_t whole = GRNN_MAX(learner->longest(&trainer->model, &trainer->graphs), 1);
     if (options->method == GRNN_METHOD_FULL || options->segments || options->segment_length) {
         grnn_plan_segments(trainer, options->segments ? GRNN_CEIL_DIV(whole, options->segments)
                                     : options->segment_length
@@ -50,7 +50,9 @@ static void choose_segments(grnn_trainer *trainer, int64_t limit) {
                                         : whole);
         return;
     }
-    bool fills_limit = options->memory_limit_bytes && learner->prefers_long_segments;
+    // A method with levels has shortened the sequences already.
+    bool fills_limit =
+        (options->memory_limit_bytes || options->levels) && learner->prefers_long_segments;
     int64_t steps = fills_limit ? whole : GRNN_MIN(whole, learner->segment_length);
     for (grnn_plan_segments(trainer, steps); trainer->plan.memory_bytes > limit && steps > 1;)
         grnn_plan_segments(trainer, steps = steps * 3 / 4);

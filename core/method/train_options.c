@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "model/architecture.h"
 
-const char *const grnn_method_names[] = {"truncated", "full", NULL};
+const char *const grnn_method_names[] = {"truncated", "full", GRNN_SPLIT_MERGE, GRNN_MERGE_SPLIT,
+                                         NULL};
 
 #define OPTION(field, kind) GRNN_OPTION(grnn_train_options, field, kind)
 
@@ -33,6 +34,8 @@ const grnn_option grnn_train_option_table[] = {
      .help = "Cut the longest graph into this many segments."},
     {OPTION(segment_length, INTEGER), .minimum = 1, .maximum = 1e9,
      .help = "Cut graphs into segments of this many nodes."},
+    {OPTION(levels, INTEGER), .minimum = 1, .maximum = GRNN_MAX_LEVELS,
+     .help = "How often split-merge or merge-split halves a graph; once by default."},
     {OPTION(memory_limit_bytes, INTEGER), .minimum = 1, .maximum = GRNN_MAX_SEED,
      .help = "Segments are sized to fit this; a job that cannot fit is refused."},
     {OPTION(holdout, REAL), .maximum = 0.99, .fallback = 0.2,
@@ -41,6 +44,10 @@ const grnn_option grnn_train_option_table[] = {
      .help = "Train with differential privacy."},
     {0},
 };
+
+static bool has_levels(grnn_method method) {
+    return method == GRNN_METHOD_SPLIT_MERGE || method == GRNN_METHOD_MERGE_SPLIT;
+}
 
 static grnn_status check_fields_apply(const grnn_train_options *options, grnn_error *error) {
     const grnn_architecture *architecture = grnn_architectures[options->architecture];
@@ -61,6 +68,8 @@ static grnn_status check_fields_apply(const grnn_train_options *options, grnn_er
         {"without", options->without != GRNN_WITHOUT_NOTHING && !architecture->has_ablations, name},
         {"segments", options->segments && (is_full || !learns), uncut},
         {"segment_length", options->segment_length && (is_full || !learns), uncut},
+        {"levels", options->levels && !has_levels(options->method),
+         learns && !is_full ? "the method truncated" : uncut},
     };
     for (int i = 0; i < GRNN_COUNT(rules); i++)
         if (rules[i].is_misplaced)
@@ -92,5 +101,7 @@ grnn_status grnn_train_options_parse(const json_t *object, grnn_train_options *o
                                "give segments or segment_length, not both");
     if (options->method == GRNN_METHOD_NONE && grnn_architectures[options->architecture]->learner)
         options->method = GRNN_METHOD_TRUNCATED;
+    if (has_levels(options->method) && !options->levels)
+        options->levels = 1;
     return GRNN_OK;
 }

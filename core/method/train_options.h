@@ -5,7 +5,13 @@
 #include "compute/backend.h"
 #include "model/guarantee.h"
 
-typedef enum { GRNN_METHOD_NONE = -1, GRNN_METHOD_TRUNCATED, GRNN_METHOD_FULL } grnn_method;
+typedef enum {
+    GRNN_METHOD_NONE = -1,
+    GRNN_METHOD_TRUNCATED,
+    GRNN_METHOD_FULL,
+    GRNN_METHOD_SPLIT_MERGE,
+    GRNN_METHOD_MERGE_SPLIT
+} grnn_method;
 extern const char *const grnn_method_names[];
 
 typedef struct {
@@ -20,6 +26,7 @@ typedef struct {
     int64_t window;
     int without; // a grnn_ablation
     int64_t segments, segment_length;
+    int64_t levels; // set if and only if the method is split-merge or merge-split
     int64_t memory_limit_bytes;
     bool communities;
     double holdout;
@@ -34,6 +41,6 @@ typedef struct {
 extern const grnn_option grnn_train_option_table[];
 
 // Also refuses a field that does not apply to the architecture or the method, and fills in the
-// default method.
+// default method and levels.
 grnn_status grnn_train_options_parse(const json_t *object, grnn_train_options *options,
                                      grnn_error *error);

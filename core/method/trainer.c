@@ -62,17 +62,21 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
     GRNN_TRY(take_training_graphs(trainer, dataset, &fingerprints, error));
     GRNN_AUTO(grnn_model_parts) parts = {0};
     GRNN_TRY(cut_network(trainer, &parts, error));
-    grnn_fit_request request = {&trainer->graphs, (int32_t)options->window, options->without,
-                                options->seed, pool};
+    grnn_fit_request request = {&trainer->graphs,
+                                (int32_t)options->window,
+                                options->without,
+                                options->seed,
+                                pool,
+                                .levels = (int32_t)options->levels};
+    if (options->method != GRNN_METHOD_NONE)
+        request.method = grnn_method_names[options->method];
     GRNN_TRY(grnn_model_create(&trainer->model, options->architecture, &request, error));
     trainer->model.parts = parts;
     parts = (grnn_model_parts){0};
     GRNN_TRY(grnn_private_state_guarantee(trainer, error));
     if (options->privacy.epsilon == 0)
         GRNN_TRY(grnn_fingerprints_attach(&fingerprints, &trainer->model, error));
-    if (trainer->learner)
-        snprintf(trainer->model.method, sizeof trainer->model.method, "%s",
-                 grnn_method_names[options->method]);
+    trainer->learner = grnn_learner_of(&trainer->model);
     return grnn_make_plan(trainer, error);
 }
 

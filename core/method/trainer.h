@@ -13,9 +13,9 @@ typedef struct {
     double learning_rate;
     grnn_segment_shape shape; // of the largest segment
     double work_per_update;   // multiply-adds, forward
-    int64_t activation_bytes;
-    int64_t arena_bytes;  // the activations, the weights and Adam
-    int64_t memory_bytes; // on the CPU the whole process; on a GPU its own allocations there
+    int64_t activation_bytes; // without the operations' scratch, which follows the threads
+    int64_t arena_bytes;      // the activations, that scratch, the weights and Adam
+    int64_t memory_bytes;     // on the CPU the whole process; on a GPU its own allocations there
 } grnn_plan;
 
 enum { GRNN_TIMED_UPDATES = 512 };

@@ -4,8 +4,11 @@ add_library(grnn_model STATIC
   degree_matched.c erdos_renyi.c
   network/cut.c network/divide.c network/histograms.c network/network_file.c
   network/layout.c network/outside.c network/pairing.c network/sampler.c network/settle.c
-  dense/feed.c dense/network.c dense/sampler.c dense/survey.c
-  sparse/choice.c sparse/context.c sparse/search.c sparse/walk.c
+  compound/compound.c compound/learner.c compound/split_merge.c
+  compound/merge_split.c compound/merge_split_sampler.c compound/signatures.c
+  compound/refinement.c compound/refiner.c compound/refiner_learner.c
+  dense/feed.c dense/network.c dense/rows.c dense/sampler.c dense/survey.c
+  sparse/choice.c sparse/context.c sparse/frontier.c sparse/search.c sparse/walk.c
   sparse/details.c sparse/goal.c sparse/network.c sparse/profile.c sparse/style.c
   sparse/guide.c sparse/learner.c sparse/loss.c sparse/record.c sparse/round.c
   sparse/calibrate.c sparse/drawer.c sparse/parts.c sparse/sampler.c)

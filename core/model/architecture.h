@@ -13,6 +13,10 @@ typedef struct {
     uint64_t key;          // all its random draws come from this
     grnn_edges edges;      // for the architecture to fill
     int64_t dropped_stubs; // likewise: edges that a node was promised and did not get
+
+    // [nodes] each, lent zeroed by a compound method for the architecture to fill.
+    uint8_t *labels;   // where the network has labels
+    int32_t *frontier; // where it has a span: what the next span needs to know of each node
 } grnn_draft;
 
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     grnn_draft *drafts;
     int64_t count;
     int64_t edge_limit; // past this total, fail with grnn_fail_sample_size
+    void *tally;        // the architecture's own, while it calibrates
 } grnn_sampling;
 
 grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error);
@@ -44,6 +49,7 @@ typedef struct {
     grnn_status (*fit)(grnn_model *model, const grnn_fit_request *request, grnn_error *error);
     grnn_status (*read)(grnn_model *model, grnn_record_reader *reader, grnn_error *error);
     void (*write)(const grnn_model *model, grnn_record_writer *writer);
+    void (*initialize)(grnn_model *model, uint64_t seed); // weights that the layout does not name
     void (*free_details)(void *details);
     void (*describe)(const grnn_model *model, json_t *description);
     // Blurs a finished model's profiles, and what its details say of each graph. The nodes and
@@ -65,8 +71,17 @@ extern const grnn_architecture grnn_graphrnn_sparse, grnn_graphrnn, grnn_graphrn
 extern const grnn_architecture *const grnn_architectures[];
 extern const char *const grnn_architecture_names[];
 
+// A compound method stands in for the architecture of a model that is made of several networks.
+#define GRNN_SPLIT_MERGE "split-merge"
+#define GRNN_MERGE_SPLIT "merge-split"
+enum { GRNN_MAX_LEVELS = 16 };
+extern const grnn_architecture grnn_split_merge, grnn_merge_split;
+
 // What fits, stores and samples this model, whatever its method.
 const grnn_architecture *grnn_architecture_of(const grnn_model *model);
+
+// NULL for a baseline.
+const grnn_learner *grnn_learner_of(const grnn_model *model);
 
 // Fills the edges of drafts that have none yet.
 grnn_status grnn_fill_drafts(const grnn_sampling *sampling, grnn_error *error);

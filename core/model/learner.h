@@ -16,7 +16,8 @@ typedef struct {
     double work;        // multiply-adds of its forward passes so far
     double fixed_loss;  // the part of its loss that needs no network
 
-    // State on the device that outlives an update, for a checkpoint to keep.
+    // State on the device that outlives an update, for a checkpoint to keep. It starts as zeros,
+    // and is all that opening takes from the arena.
     float *carried;
     int64_t carried_floats;
 } grnn_feed;
@@ -48,7 +49,7 @@ typedef struct {
     double learning_rate, weight_decay;
 
     // The steps of the longest sequence.
-    int64_t (*longest)(const grnn_collection *graphs);
+    int64_t (*longest)(const grnn_model *model, const grnn_collection *graphs);
     // Chooses the sequences too, where the shape has none.
     grnn_workload (*workload)(const grnn_model *model, const grnn_collection *graphs,
                               grnn_segment_shape shape);
@@ -64,12 +65,14 @@ typedef struct {
     void (*close)(grnn_feed *feed);
     // Starts a batch that depends only on the seed and `update`. It may take state from `arena`.
     grnn_status (*draw)(grnn_feed *feed, int64_t update, grnn_arena *arena, grnn_error *error);
-    // Adds the loss of each sequence's next `steps`, as a share of the whole batch's mean.
+    // Adds the loss of each sequence's next `steps`, as a share of the whole batch's mean. The
+    // spans of an order share that mean evenly.
     void (*forward)(grnn_feed *feed, grnn_tape *tape, int64_t steps);
     // Optional: the mean loss on data that no batch holds, or NaN if there is too little data for
     // that. The tape has no gradients.
     grnn_status (*validate)(grnn_feed *feed, grnn_tape *tape, double *loss, grnn_error *error);
-    // Optional: adjusts a model to its trained `weights`, on the device, in a few seconds.
+    // Optional: adjusts a model to its trained `weights`, on the device, in a few seconds. It
+    // samples the request's model, of which `model` may be just one network.
     grnn_status (*calibrate)(grnn_model *model, const grnn_feed_request *request,
                              const float *weights, grnn_error *error);
 } grnn_learner;

@@ -6,17 +6,26 @@
 #include "base/memory.h"
 #include "model/architecture.h"
 
-grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fit_request *request,
-                              grnn_error *error) {
+grnn_status grnn_model_fit(grnn_model *model, const grnn_fit_request *request, grnn_error *error) {
     const grnn_collection *graphs = request->graphs;
-    *model = (grnn_model){.architecture = architecture, .profile_count = graphs->count};
+    model->profile_count = graphs->count;
     GRNN_ALLOCATE(model->profiles, graphs->count, error);
     for (int64_t i = 0; i < graphs->count; i++)
         model->profiles[i] = (grnn_profile){graphs->graphs[i].nodes, graphs->graphs[i].edges};
-    if (grnn_architecture_of(model)->fit)
-        GRNN_TRY(grnn_architecture_of(model)->fit(model, request, error));
+    const grnn_architecture *architecture = grnn_architecture_of(model);
+    return architecture->fit ? architecture->fit(model, request, error) : GRNN_OK;
+}
+
+grnn_status grnn_model_create(grnn_model *model, int architecture, const grnn_fit_request *request,
+                              grnn_error *error) {
+    *model = (grnn_model){.architecture = architecture};
+    if (request->method)
+        snprintf(model->method, sizeof model->method, "%s", request->method);
+    GRNN_TRY(grnn_model_fit(model, request, error));
     GRNN_ALLOCATE(model->weights, model->layout.floats, error);
     grnn_layout_initialize(&model->layout, request->seed, model->weights);
+    if (grnn_architecture_of(model)->initialize)
+        grnn_architecture_of(model)->initialize(model, request->seed);
     return GRNN_OK;
 }
 

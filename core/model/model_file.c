@@ -12,6 +12,12 @@ typedef struct {
     int64_t profile_count;
 } header;
 
+void grnn_model_write_counts(const grnn_model *model, grnn_record_writer *writer) {
+    grnn_record_write(writer, model->profiles, model->profile_count, sizeof(grnn_profile));
+    if (grnn_architecture_of(model)->write)
+        grnn_architecture_of(model)->write(model, writer);
+}
+
 grnn_status grnn_model_save(const grnn_model *model, const char *path, grnn_error *error) {
     header head = {.profile_count = model->profile_count};
     snprintf(head.architecture, sizeof head.architecture, "%s",
@@ -21,9 +27,7 @@ grnn_status grnn_model_save(const grnn_model *model, const char *path, grnn_erro
     GRNN_AUTO(grnn_record_writer) writer = {0};
     GRNN_TRY(grnn_record_create(&writer, &model_file, path, error));
     grnn_record_write(&writer, &head, 1, sizeof head);
-    grnn_record_write(&writer, model->profiles, model->profile_count, sizeof(grnn_profile));
-    if (grnn_architecture_of(model)->write)
-        grnn_architecture_of(model)->write(model, &writer);
+    grnn_model_write_counts(model, &writer);
     grnn_record_write(&writer, model->weights, model->layout.floats, sizeof(float));
     grnn_model_parts_write(&model->parts, &writer);
     return grnn_record_commit(&writer, error);
@@ -62,14 +66,19 @@ static grnn_status read_profiles(grnn_model *model, grnn_record_reader *reader, 
     return GRNN_OK;
 }
 
+grnn_status grnn_model_read_counts(grnn_model *model, grnn_record_reader *reader,
+                                   grnn_error *error) {
+    GRNN_TRY(read_profiles(model, reader, error));
+    const grnn_architecture *architecture = grnn_architecture_of(model);
+    return architecture->read ? architecture->read(model, reader, error) : GRNN_OK;
+}
+
 grnn_status grnn_model_load(grnn_model *model, const char *path, grnn_error *error) {
     *model = (grnn_model){0};
     GRNN_AUTO(grnn_record_reader) reader = {0};
     GRNN_TRY(grnn_record_open(&reader, &model_file, path, error));
     GRNN_TRY(read_header(model, &reader, error));
-    GRNN_TRY(read_profiles(model, &reader, error));
-    if (grnn_architecture_of(model)->read)
-        GRNN_TRY(grnn_architecture_of(model)->read(model, &reader, error));
+    GRNN_TRY(grnn_model_read_counts(model, &reader, error));
     model->weights = grnn_record_read_array(&reader, model->layout.floats, sizeof(float), error);
     if (!model->weights)
         return error->status;

@@ -125,8 +125,6 @@ def test_what_is_not_supported_is_refused_by_name(daemon):
     ]
     requests += [
         ("/v1/jobs", {**job, "levels": 2}, "levels"),
-        ("/v1/jobs", {**job, "method": "split-merge"}, "method"),
-        ("/v1/jobs", {**job, "method": "merge-split"}, "method"),
     ]
     for path, body, param in requests:
         assert daemon.request("POST", path, body).error(400)["param"] == param

@@ -100,7 +100,7 @@ static void compare_differences(const machine *m, grnn_model *model, const json_
     GRNN_AUTO_FREE float *ignored = checked_calloc(model->layout.floats, sizeof(float));
     run_batch(m, model, batch, MOST_ROWS, gradients);
     check_slopes(&model->layout, model->weights, gradients, run_uncut,
-                 &(uncut_batch){m, model, batch, ignored});
+                 &(uncut_batch){m, model, batch, ignored}, 0.02);
 }
 
 static void check_case(const machine *m, json_t *recorded) {

@@ -69,6 +69,8 @@ static void test_fields_must_apply(const machine *m) {
         {"'architecture': 'degree-matched', 'window': 5", "window"},
         {DENSE "'method': 'full', 'segments': 2", "segments"},
         {DENSE "'segments': 2, 'segment_length': 2", "segment_length"},
+        {DENSE "'levels': 2", "levels"},
+        {DENSE "'method': 'split-merge', 'levels': 0", "levels"},
         {DENSE "'updates': 1.5", "updates"},
         {DENSE "'epochs': 3", "epochs"},
     };
@@ -143,6 +145,7 @@ int main(void) {
     test_the_loss_ignores_segments(&m, "graphrnn-s");
     test_threads_change_nothing(&m, DENSE "'updates': 2, 'batch_size': 40");
     test_threads_change_nothing(&m, SPARSE "'updates': 2");
+    test_threads_change_nothing(&m, SPARSE "'updates': 2, 'method': 'merge-split', 'levels': 2");
     test_memory_plans(&m);
     test_fields_must_apply(&m);
     test_holdouts();
@@ -151,5 +154,11 @@ int main(void) {
     test_resuming_changes_nothing(&m, DENSE "'updates': 5, 'segment_length': 4", true);
     test_resuming_changes_nothing(&m, SPARSE "'updates': 5, 'method': 'full'", false);
     test_resuming_changes_nothing(&m, SPARSE "'updates': 7, 'segment_length': 2", true);
+    test_resuming_changes_nothing(&m, DENSE "'updates': 4, 'method': 'split-merge', 'segments': 2",
+                                  false);
+    test_resuming_changes_nothing(&m, SPARSE "'updates': 4, 'method': 'split-merge', 'levels': 2",
+                                  false);
+    test_resuming_changes_nothing(&m, SPARSE "'updates': 4, 'method': 'merge-split', 'segments': 2",
+                                  true);
     test_budgets_and_divergence(&m);
 }

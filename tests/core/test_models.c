@@ -2,9 +2,9 @@
 #include "training.h"
 
 static void train_briefly(grnn_trainer *trainer, const machine *m, grnn_collection graphs,
-                          int architecture) {
+                          int architecture, const char *method) {
     char members[128];
-    snprintf(members, sizeof members, "'architecture': '%s'%s",
+    snprintf(members, sizeof members, "%s'architecture': '%s'%s", method,
              grnn_architecture_names[architecture],
              grnn_architectures[architecture]->learner ? ", 'updates': 2" : "");
     train(trainer, m, graphs, members);
@@ -75,7 +75,8 @@ static void test_files(const machine *m, grnn_model *model) {
     unlink(path);
 }
 
-static void test_odd_graphs_train_and_sample(const machine *m, int architecture) {
+static void test_odd_graphs_train_and_sample(const machine *m, int architecture,
+                                             const char *method) {
     const struct {
         int32_t nodes;
         double probability;
@@ -84,7 +85,7 @@ static void test_odd_graphs_train_and_sample(const machine *m, int architecture)
         grnn_collection graphs = {0};
         add_random_graph(&graphs, odd[i].nodes, odd[i].probability);
         GRNN_AUTO(grnn_trainer) trainer = {0};
-        train_briefly(&trainer, m, graphs, architecture);
+        train_briefly(&trainer, m, graphs, architecture, method);
         GRNN_AUTO(grnn_collection)
         own = sample(m, &trainer.model, (grnn_sample_options){.count = 2});
         GRNN_AUTO(grnn_collection)
@@ -129,14 +130,21 @@ static void test_networks_learn(const machine *m, const char *members) {
     CHECK(grnn_collection_measure(&drawn).edges >= 20 * 15 - 6);
 }
 
+static void test_model(const machine *m, int architecture, const char *method) {
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    train_briefly(&trainer, m, mixed_graphs(), architecture, method);
+    test_samples_follow_the_request(m, &trainer.model);
+    test_files(m, &trainer.model);
+    test_odd_graphs_train_and_sample(m, architecture, method);
+}
+
 int main(void) {
     GRNN_AUTO(machine) m = machine_open(2);
-    for (int architecture = 0; grnn_architecture_names[architecture]; architecture++) {
-        GRNN_AUTO(grnn_trainer) trainer = {0};
-        train_briefly(&trainer, &m, mixed_graphs(), architecture);
-        test_samples_follow_the_request(&m, &trainer.model);
-        test_files(&m, &trainer.model);
-        test_odd_graphs_train_and_sample(&m, architecture);
+    for (int architecture = 0; grnn_architecture_names[architecture]; architecture++)
+        test_model(&m, architecture, "");
+    for (int architecture = 0; architecture < 2; architecture++) { // sparse and dense
+        test_model(&m, architecture, "'method': 'split-merge', ");
+        test_model(&m, architecture, "'method': 'merge-split', 'levels': 2, ");
     }
     test_degree_matched_keeps_degrees(&m);
     test_erdos_renyi_keeps_the_mean_degree(&m);

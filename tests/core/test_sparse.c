@@ -1,5 +1,4 @@
 // graphrnn-sparse as a whole: its gradient, what its samples keep, and how its training ends.
-#include "method/internal.h"
 #include "model/sparse/guide.h"
 #include "model/sparse/round.h"
 #include "training.h"
@@ -25,7 +24,7 @@ static void test_gradient(const machine *m) {
     const grnn_layout *layout = &trainer.model.layout;
     GRNN_AUTO_FREE float *gradients = checked_calloc(layout->floats, sizeof(float));
     memcpy(gradients, trainer.adam.gradients, layout->floats * sizeof(float));
-    check_slopes(layout, trainer.adam.weights, gradients, first_loss, &trainer);
+    check_slopes(layout, trainer.adam.weights, gradients, first_loss, &trainer, 0.02);
 }
 
 // The sizes of a graph's components, in any order, as a hash.

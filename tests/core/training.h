@@ -8,7 +8,7 @@
 #include "cpu/cpu.h"
 #include "graph/families.h"
 #include "graph/random_edges.h"
-#include "method/trainer.h"
+#include "method/internal.h"
 #include "model/sample.h"
 
 typedef struct {
@@ -77,9 +77,18 @@ static inline grnn_status open_trainer(grnn_trainer *trainer, const machine *m,
     return grnn_trainer_open(trainer, &options, &dataset, m->backend, m->pool, &failure);
 }
 
+static inline double first_loss(void *trainer) {
+    grnn_pass pass;
+    double loss;
+    CHECK_OK(grnn_pass_start(&pass, trainer, 0, &failure));
+    grnn_pass_advance(&pass, trainer);
+    CHECK_OK(grnn_pass_finish(&pass, &loss, &failure));
+    return loss;
+}
+
 // Finite differences: along each layer's own gradient, the slope must be that gradient's norm.
 static inline void check_slopes(const grnn_layout *layout, float *weights, const float *gradients,
-                                double (*loss)(void *), void *context) {
+                                double (*loss)(void *), void *context, double tolerance) {
     for (int i = 0; i < layout->count; i++) {
         grnn_layer layer = layout->entries[i].layer;
         double squares = 0, losses[3];
@@ -92,8 +101,9 @@ static inline void check_slopes(const grnn_layout *layout, float *weights, const
             losses[move] = move < 2 ? loss(context) : 0;
         }
         double slope = (losses[0] - losses[1]) / (2 * step);
-        CHECK_THAT(fabs(slope - norm) <= 0.02 * norm, "%s has a slope of %g, and a gradient of %g",
-                   layout->entries[i].name, slope, norm);
+        CHECK_THAT(fabs(slope - norm) <= tolerance * norm,
+                   "%s has a slope of %g, and a gradient of %g", layout->entries[i].name, slope,
+                   norm);
     }
 }
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from gpu_rig import EMULATED, KINDS, MODULE, REAL, Worker, ask, programs_for, sample_task
@@ -30,10 +31,21 @@ def test_auto_takes_the_gpu(gpu):
     assert ("emulated" in system["device_name"]) == (gpu.programs == EMULATED)
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_it_trains_as_the_cpu_does_and_models_move_both_ways(gpu, cpu, architecture):
-    on_gpu = gpu.train("from-gpu", architecture=architecture)
-    on_cpu = cpu.train("from-cpu", architecture=architecture)
+@pytest.mark.parametrize(
+    ("architecture", "method"),
+    [
+        *product(ARCHITECTURES, ["truncated"]),
+        *product(["graphrnn", "graphrnn-sparse"], ["split-merge", "merge-split"]),
+    ],
+)
+def test_it_trains_as_the_cpu_does_and_models_move_both_ways(gpu, cpu, architecture, method):
+    options = {
+        "architecture": architecture,
+        "method": method,
+        "updates": 3 if method == "truncated" else 2,
+    }
+    on_gpu = gpu.train("from-gpu", **options)
+    on_cpu = cpu.train("from-cpu", **options)
     assert (on_gpu["device"], on_cpu["device"]) == ("cuda", "cpu")
     assert on_gpu["stats"]["loss"] == pytest.approx(on_cpu["stats"]["loss"], rel=1e-3)
     for model in ("from-gpu", "from-cpu"):

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "graph/breadth_first.h"
 #include "model/dense/dense.h"
 
 enum { MOST_REDRAWS = 16, DEFAULT_BATCH = 8 };
@@ -17,21 +16,28 @@ typedef struct {
     grnn_feed base;
     const grnn_dense *dense;
     const grnn_collection *graphs;
+    grnn_span span;
     uint64_t seed;
+    int32_t *overlaps;   // [sequences]
+    bool awaits_chains;  // the states have yet to follow the helper chains
     grnn_order *orders;  // [sequences]
     uint32_t *last_rows; // [sequences, words]
     grnn_dense_segment segment;
     float *states[GRNN_GRU_MAX_LAYERS];
 } dense_feed;
 
-// Row r predicts min(r + 1, window) bits.
-static double count_bits(int64_t rows, int32_t window) {
-    double ramp = (double)GRNN_MIN(rows, window);
-    return ramp * (ramp + 1) / 2 + ((double)rows - ramp) * window;
-}
+typedef struct {
+    int64_t rows;
+    double bits;
+} sequence_size;
 
-static int64_t count_rows(int64_t nodes) {
-    return GRNN_MAX(nodes - 1, 0);
+static sequence_size measure(const grnn_dense *dense, grnn_span span, int64_t nodes) {
+    grnn_stretch own = grnn_dense_rowed(dense, span, nodes);
+    int64_t rows = own.end - own.first;
+    // Each row is one bit longer than the last, until it is whole.
+    double missing = dense->width - grnn_dense_row_length(dense, span, own.first);
+    double ramp = fmin((double)rows, missing);
+    return (sequence_size){rows, (double)rows * dense->width - ramp * (missing - (ramp - 1) / 2)};
 }
 
 // Nearly every weight is used once a row or, in the decoder, once a bit.
@@ -41,8 +47,11 @@ static double count_work(const grnn_row_network *network, double rows, double bi
            bits * (double)(grnn_layer_end(decoder->logit) - decoder->gru.hidden[0].offset);
 }
 
-static int64_t longest(const grnn_collection *graphs) {
-    return count_rows(grnn_collection_measure(graphs).most_nodes);
+static int64_t longest(const grnn_model *model, const grnn_collection *graphs) {
+    int64_t rows = 0;
+    for (int64_t i = 0; i < graphs->count; i++)
+        rows = GRNN_MAX(rows, measure(model->details, model->span, graphs->graphs[i].nodes).rows);
+    return rows;
 }
 
 static grnn_workload workload(const grnn_model *model, const grnn_collection *graphs,
@@ -50,8 +59,8 @@ static grnn_workload workload(const grnn_model *model, const grnn_collection *gr
     const grnn_dense *dense = model->details;
     grnn_workload load = {.sequences = shape.sequences ? shape.sequences : DEFAULT_BATCH};
     for (int64_t i = 0; i < graphs->count; i++) {
-        int64_t rows = count_rows(graphs->graphs[i].nodes);
-        load.work += count_work(&dense->network, (double)rows, count_bits(rows, dense->window));
+        sequence_size size = measure(dense, model->span, graphs->graphs[i].nodes);
+        load.work += count_work(&dense->network, (double)size.rows, size.bits);
     }
     load.work *= load.sequences / (double)graphs->count;
     load.updates = (int64_t)fmax(LEAST_DEFAULT_UPDATES,
@@ -76,9 +85,11 @@ static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
     const grnn_dense *dense = model->details;
     float *states[GRNN_GRU_MAX_LAYERS];
     take_states(&dense->network.gru, shape.sequences, tape->arena, states);
+    if (model->span.index)
+        grnn_dense_follow_chains(dense, tape->arena, tape->weights, NULL, 0, states, 0);
     grnn_dense_segment segment = {shape.sequences, .rows = shape.sequences * shape.steps};
     grnn_dense_forward(dense, tape, &segment, states);
-    return segment.rows * (2 * grnn_bit_words(dense->window) + 1) * (int64_t)sizeof(uint32_t);
+    return segment.rows * (2 * grnn_bit_words(dense->width) + 1) * (int64_t)sizeof(uint32_t);
 }
 
 static grnn_status open_feed(grnn_feed **base, const grnn_feed_request *request,
@@ -89,13 +100,15 @@ static grnn_status open_feed(grnn_feed **base, const grnn_feed_request *request,
     *base = &feed->base;
     feed->dense = request->model->details;
     feed->graphs = request->graphs;
+    feed->span = request->model->span;
     feed->seed = request->seed;
-    int64_t rows = shape.sequences * shape.steps, words = grnn_bit_words(feed->dense->window);
+    int64_t rows = shape.sequences * shape.steps, words = grnn_bit_words(feed->dense->width);
     GRNN_ALLOCATE(feed->segment.starts, shape.sequences + 1, error);
     GRNN_ALLOCATE(feed->segment.inputs, rows * words, error);
     GRNN_ALLOCATE(feed->segment.targets, rows * words, error);
     GRNN_ALLOCATE(feed->segment.lengths, rows, error);
     GRNN_ALLOCATE(feed->last_rows, shape.sequences * words, error);
+    GRNN_ALLOCATE(feed->overlaps, shape.sequences, error);
     GRNN_ALLOCATE(feed->orders, shape.sequences, error);
     feed->segment.sequences = shape.sequences;
     int32_t most_nodes = grnn_collection_measure(feed->graphs).most_nodes;
@@ -110,6 +123,7 @@ static void close_feed(grnn_feed *base) {
         grnn_order_free(&feed->orders[i]);
     free(feed->orders);
     free(feed->last_rows);
+    free(feed->overlaps);
     free(feed->segment.starts);
     free(feed->segment.inputs);
     free(feed->segment.targets);
@@ -129,54 +143,51 @@ static void draw_order(const dense_feed *feed, grnn_order *order, grnn_random *r
         }
     }
     grnn_order_start(order, graph, key);
-    if (graph->nodes)
-        grnn_order_advance(order); // the first node has no row
 }
 
+// Every span draws the same graphs and orders, so the first counts the edges for all.
 static grnn_status draw(grnn_feed *base, int64_t update, grnn_arena *arena, grnn_error *error) {
     (void)error;
     dense_feed *feed = (dense_feed *)base;
     grnn_random random = grnn_random_stream(feed->seed, GRNN_STREAM_BATCH, update);
-    int32_t window = feed->dense->window, words = grnn_bit_words(window);
+    const grnn_dense *dense = feed->dense;
+    int64_t words = grnn_bit_words(dense->width);
     double bits = 0;
     *base = (grnn_feed){0};
     for (int32_t i = 0; i < feed->segment.sequences; i++) {
         draw_order(feed, &feed->orders[i], &random);
-        int64_t rows = count_rows(feed->orders[i].graph->nodes);
-        base->steps = GRNN_MAX(base->steps, rows);
-        base->edges_left += feed->orders[i].graph->edges;
-        bits += count_bits(rows, window);
-        grnn_bits_fill(feed->last_rows + (int64_t)i * words, window);
+        const grnn_graph *graph = feed->orders[i].graph;
+        sequence_size size = measure(dense, feed->span, graph->nodes);
+        base->steps = GRNN_MAX(base->steps, size.rows);
+        base->edges_left += feed->span.index ? 0 : graph->edges;
+        bits += size.bits;
+        feed->overlaps[i] = grnn_dense_enter_order(
+            dense, &feed->orders[i], grnn_dense_rowed(dense, feed->span, graph->nodes).first,
+            feed->last_rows + i * words);
     }
-    feed->segment.scale = (float)(1 / GRNN_MAX(bits, 1));
+    feed->awaits_chains = feed->span.index > 0;
+    feed->segment.scale = (float)ldexp(1 / GRNN_MAX(bits, 1), -feed->span.levels);
     take_states(&feed->dense->network.gru, feed->segment.sequences, arena, feed->states);
     return GRNN_OK;
-}
-
-// Places the order's next node and writes its row. Returns the links in it.
-static int32_t write_row(grnn_order *order, int32_t window, uint32_t *row) {
-    memset(row, 0, grnn_bit_words(window) * sizeof *row);
-    int32_t node = grnn_order_advance(order), links = 0;
-    for (int32_t back = 1; back <= GRNN_MIN(order->reach_of_last, window); back++)
-        if (grnn_graph_has_edge(order->graph, node, grnn_order_earlier(order, back))) {
-            grnn_bit_set(row, back - 1);
-            links++;
-        }
-    return links;
 }
 
 static void forward(grnn_feed *base, grnn_tape *tape, int64_t steps) {
     dense_feed *feed = (dense_feed *)base;
     grnn_dense_segment *segment = &feed->segment;
-    int32_t window = feed->dense->window;
-    int64_t words = grnn_bit_words(window), row = 0, bits = 0;
+    const grnn_dense *dense = feed->dense;
+    if (feed->awaits_chains)
+        grnn_dense_follow_chains(dense, tape->arena, tape->weights, feed->overlaps,
+                                 segment->sequences, feed->states, dense->network.gru.width);
+    feed->awaits_chains = false;
+    int64_t words = grnn_bit_words(dense->width), row = 0, bits = 0;
     for (int32_t i = 0; i < segment->sequences; i++) {
         grnn_order *order = &feed->orders[i];
         uint32_t *last = feed->last_rows + i * words;
-        for (int64_t step = 0; step < steps && order->placed < order->graph->nodes; step++, row++) {
-            bits += segment->lengths[row] = GRNN_MIN(order->placed, window);
+        int32_t end = grnn_span_in(feed->span, order->graph->nodes).end;
+        for (int64_t step = 0; step < steps && order->placed < end; step++, row++) {
+            bits += segment->lengths[row] = grnn_dense_row_length(dense, feed->span, order->placed);
             memcpy(segment->inputs + row * words, last, words * sizeof *last);
-            base->edges_left -= write_row(order, window, last);
+            base->edges_left -= grnn_dense_write_row(dense, order, last);
             memcpy(segment->targets + row * words, last, words * sizeof *last);
         }
         segment->starts[i + 1] = (int32_t)row;
@@ -187,7 +198,6 @@ static void forward(grnn_feed *base, grnn_tape *tape, int64_t steps) {
 }
 
 const grnn_learner grnn_dense_learner = {
-
     .segment_length = 128,
     .prefers_long_segments = true,
     .learning_rate = 0.003,

@@ -47,15 +47,17 @@ grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *re
     grnn_sparse *sparse = model->details;
     GRNN_AUTO_FREE grnn_draft *drafts = NULL;
     GRNN_ALLOCATE(drafts, MOST_GRAPHS, error);
-    grnn_sampling sampling = {model,  request->arena->backend, weights, request->pool,
-                              drafts, .edge_limit = INT64_MAX};
+    grnn_sampling sampling = {request->model, request->arena->backend, weights, request->pool,
+                              drafts,         .edge_limit = INT64_MAX};
     for (int round = 0; round < ROUNDS && grnn_sparse_sees_profile(sparse); round++) {
         draft_graphs(&sampling, request->seed);
-        grnn_totals wanted, got;
-        grnn_status status = grnn_sparse_run_walks(&sampling, &wanted, &got, error);
+        grnn_tally tally = {0};
+        sampling.tally = &tally;
+        grnn_status status = grnn_fill_drafts(&sampling, error);
         for (int64_t i = 0; i < sampling.count; i++)
             grnn_edges_free(&drafts[i].edges);
         GRNN_TRY(status);
+        grnn_totals wanted = tally.wanted, got = tally.got;
         grnn_tilts *tilts = &sparse->header.tilts;
         adjust(&tilts->stubs, 12, wanted.edges, got.edges);
         adjust(&tilts->triangles, 1.5, wanted.triangles, got.triangles);

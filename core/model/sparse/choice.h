@@ -5,6 +5,7 @@
 // a choice costs the same in a graph of any size, and every open node can still be chosen.
 #pragma once
 
+#include "model/softmax.h"
 #include "model/sparse/walk.h"
 
 enum {
@@ -21,8 +22,7 @@ enum {
 #define GRNN_FEATURE_UNIT (1.0f / 32)
 typedef uint8_t grnn_row[GRNN_ROW_FEATURES];
 
-// The offset of what may not be chosen.
-#define GRNN_FORBIDDEN (-1e9f)
+_Static_assert((int)GRNN_MOST_BINS <= (int)GRNN_MOST_SCORES, "a count is one draw");
 
 typedef struct {
     int32_t rows, singles;
@@ -46,6 +46,8 @@ void grnn_describe_context(float features[GRNN_CONTEXT_FEATURES], const grnn_wal
                            bool sees_profile);
 // Turns an arrival's last context into the GRU's next input.
 void grnn_summarize_arrival(float features[GRNN_CONTEXT_FEATURES], int32_t stubs);
+// Adds the arrival's label to that.
+void grnn_summarize_label(float features[GRNN_CONTEXT_FEATURES], int32_t label);
 // What is added to the score of each of the first `bins` bins of the stub count: the log of the
 // nodes that the goal still has at the degrees that it would give.
 void grnn_announcement_offsets(float *offsets, int32_t bins, const grnn_walk *walk,

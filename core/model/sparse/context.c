@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/model.h"
 #include "model/sparse/choice.h"
 
 // The nodes that a degree counts as having left when the goal has none: the goal only steers.
@@ -191,6 +192,12 @@ void grnn_summarize_arrival(float features[GRNN_CONTEXT_FEATURES], int32_t stubs
     if (stubs < GRNN_COUNT(c.announced_exactly))
         c.announced_exactly[stubs] = 1;
     memcpy(features, c.all, sizeof c.all);
+}
+
+// Its bits take the place of some of the style, which never changes and which the trunk also sees.
+void grnn_summarize_label(float features[GRNN_CONTEXT_FEATURES], int32_t label) {
+    for (int bit = 0; bit < GRNN_LABEL_BITS; bit++)
+        features[GRNN_CONTEXT_FEATURES - 1 - bit] = (float)(label >> bit & 1);
 }
 
 grnn_count_range grnn_announcement_range(const grnn_walk *walk, int32_t bin) {

@@ -32,6 +32,7 @@ static grnn_status derive(grnn_model *model, grnn_error *error) {
     GRNN_ALLOCATE(sparse->first_component, model->profile_count + 1, error);
     if (!find_first_components(model))
         return GRNN_FAIL(error, GRNN_CORRUPT, "the model's components do not match its sizes");
+    sparse->has_labels = model->has_labels;
     grnn_sparse_lay_out(sparse, &model->layout);
     GRNN_ALLOCATE(sparse->size_spreads, model->profile_count, error);
     return grnn_size_spreads_find(sparse->size_spreads, model, error);
@@ -124,11 +125,6 @@ static void describe(const grnn_model *model, json_t *description) {
                             json_string(grnn_ablation_names[header->ablation]));
 }
 
-static grnn_status sample(const grnn_sampling *sampling, grnn_error *error) {
-    grnn_totals wanted, got;
-    return grnn_sparse_run_walks(sampling, &wanted, &got, error);
-}
-
 const grnn_architecture grnn_graphrnn_sparse = {
     .has_ablations = true,
     // A turn on a GPU costs some twenty launches and a round trip, however few walks take it.
@@ -142,5 +138,5 @@ const grnn_architecture grnn_graphrnn_sparse = {
     .smooth = grnn_sparse_smooth,
     .measure_loss = grnn_sparse_measure_loss,
     .jitter_size = jitter_size,
-    .sample = sample,
+    .sample = grnn_sparse_sample,
 };

@@ -1,6 +1,5 @@
 #include "model/sparse/drawer.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,16 +11,32 @@ static void prepare_choice(grnn_drawer *drawer) {
     grnn_choice_make(&drawer->choice, &drawer->walk, grnn_sparse_sees_profile(drawer->sparse));
 }
 
+static grnn_status list_stubs(grnn_drawer *drawer, int32_t node, grnn_error *error) {
+    const grnn_walk_node *entry = &drawer->walk.nodes[node];
+    struct grnn_stub_list *list = &drawer->stubs[grnn_far_bin(entry)];
+    GRNN_RESERVE(list->items, list->capacity, list->count + entry->stubs, error);
+    for (int32_t number = 0; number < entry->stubs; number++)
+        list->items[list->count++] = (struct grnn_stub){node, number};
+    return GRNN_OK;
+}
+
 grnn_status grnn_drawer_start(grnn_drawer *drawer, const grnn_sparse *sparse, const grnn_goal *goal,
-                              uint64_t key, grnn_error *error) {
+                              uint64_t key, grnn_stretch stretch, grnn_walk_store before,
+                              grnn_error *error) {
     grnn_walk_free(&drawer->walk);
     GRNN_TRY(grnn_walk_start(&drawer->walk, goal, grnn_sparse_is_oldest_first(sparse), error));
     drawer->sparse = sparse;
-    drawer->random = (grnn_random){key, 0};
+    drawer->random = (grnn_random){key, (uint64_t)stretch.first << 32};
+    drawer->end = stretch.end;
     drawer->is_arriving = true;
     memset(drawer->summary, 0, sizeof drawer->summary);
     for (int bin = 0; bin < GRNN_FAR_BINS; bin++)
         drawer->stubs[bin].count = 0;
+    grnn_walk_replay(&drawer->walk, before, stretch.first);
+    for (int32_t node = 0; node < stretch.first; node++)
+        GRNN_TRY(list_stubs(drawer, node, error));
+    if (stretch.first > 0)
+        grnn_walk_arrive(&drawer->walk, true);
     prepare_choice(drawer);
     return GRNN_OK;
 }
@@ -30,27 +45,6 @@ void grnn_drawer_free(grnn_drawer *drawer) {
     grnn_walk_free(&drawer->walk);
     for (int bin = 0; bin < GRNN_FAR_BINS; bin++)
         free(drawer->stubs[bin].items);
-}
-
-// Never one that is forbidden, whatever the scores; at least one must not be.
-static int32_t draw_softmax(const float *scores, const float *offsets, int32_t count,
-                            grnn_random *random) {
-    float weights[GRNN_MOST_BINS], highest = -INFINITY, total = 0;
-    for (int32_t i = 0; i < count; i++)
-        if (offsets[i] > GRNN_FORBIDDEN && scores[i] + offsets[i] > highest)
-            highest = scores[i] + offsets[i];
-    for (int32_t i = 0; i < count; i++)
-        total += weights[i] =
-            offsets[i] > GRNN_FORBIDDEN ? expf(scores[i] + offsets[i] - highest) : 0;
-    double left = grnn_random_unit(random) * total;
-    int32_t chosen = 0;
-    for (int32_t i = 0; i < count && left >= 0; i++) {
-        chosen = offsets[i] > GRNN_FORBIDDEN ? i : chosen;
-        left -= weights[i];
-    }
-    while (offsets[chosen] <= GRNN_FORBIDDEN)
-        chosen++;
-    return chosen;
 }
 
 static int32_t draw_near(grnn_drawer *drawer, int32_t row) {
@@ -100,7 +94,7 @@ static int32_t draw_link(grnn_drawer *drawer, const float *scores) {
     for (int32_t row = 0; row < choice->rows; row++)
         choice->offsets[row] += choice->is_near[row] ? tilt : 0;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        int32_t row = draw_softmax(scores, choice->offsets, choice->rows, &drawer->random);
+        int32_t row = grnn_draw_softmax(scores, choice->offsets, choice->rows, &drawer->random);
         if (row == GRNN_STOP_ROW)
             return -1;
         int32_t node = row <= choice->singles                   ? choice->members[row]
@@ -134,18 +128,21 @@ static grnn_status announce(grnn_drawer *drawer, const float *scores, grnn_error
             tilts->stubs * grnn_size_of((float)count) + tilts->clustering * (float)clustering;
     }
     grnn_count_range range =
-        grnn_announcement_range(walk, draw_softmax(scores, offsets, bins, &drawer->random));
+        grnn_announcement_range(walk, grnn_draw_softmax(scores, offsets, bins, &drawer->random));
     int32_t stubs =
         (int32_t)(range.fewest + grnn_random_below(&drawer->random, range.most - range.fewest + 1));
     grnn_walk_announce(walk, stubs);
     memcpy(drawer->summary, drawer->choice.context, sizeof drawer->summary);
     grnn_summarize_arrival(drawer->summary, stubs);
-
-    struct grnn_stub_list *list = &drawer->stubs[grnn_far_bin(&walk->nodes[node])];
-    GRNN_RESERVE(list->items, list->capacity, list->count + stubs, error);
-    for (int32_t number = 0; number < stubs; number++)
-        list->items[list->count++] = (struct grnn_stub){node, number};
-    return GRNN_OK;
+    if (drawer->sparse->has_labels) {
+        static const float no_offsets[GRNN_LABELS];
+        int32_t label = grnn_draw_softmax(scores + bins + grnn_first_label_score(stubs), no_offsets,
+                                          GRNN_LABELS, &drawer->random);
+        grnn_summarize_label(drawer->summary, label);
+        if (drawer->labels)
+            drawer->labels[node] = (uint8_t)label;
+    }
+    return list_stubs(drawer, node, error);
 }
 
 grnn_status grnn_drawer_choose(grnn_drawer *drawer, const float *row_scores,
@@ -156,7 +153,7 @@ grnn_status grnn_drawer_choose(grnn_drawer *drawer, const float *row_scores,
         grnn_walk_link(&drawer->walk, node);
     } else {
         GRNN_TRY(announce(drawer, count_scores, error));
-        if (grnn_walk_is_done(&drawer->walk))
+        if (drawer->walk.arrival == drawer->end)
             return GRNN_OK;
         grnn_walk_arrive(&drawer->walk, true);
     }

@@ -43,14 +43,14 @@ static double count_work(const grnn_sparse *sparse, double arrivals, double choi
            rows * count_floats(sparse->row_input, sparse->row_score);
 }
 
-static int64_t longest(const grnn_collection *graphs) {
-    return grnn_collection_measure(graphs).most_nodes;
+static int64_t longest(const grnn_model *model, const grnn_collection *graphs) {
+    return GRNN_CEIL_DIV(grnn_collection_measure(graphs).most_nodes, 1LL << model->span.levels);
 }
 
 static grnn_workload workload(const grnn_model *model, const grnn_collection *graphs,
                               grnn_segment_shape shape) {
     const grnn_sparse *sparse = model->details;
-    double nodes = (double)grnn_collection_measure(graphs).nodes;
+    double nodes = ldexp((double)grnn_collection_measure(graphs).nodes, -model->span.levels);
     double steps = fmin((double)shape.steps, fmax(1, nodes / (double)graphs->count));
     grnn_workload load = {.sequences = shape.sequences
                                            ? shape.sequences
@@ -70,8 +70,10 @@ static double decay(int64_t update, double spent) {
            fmin(1, fmax(1 - spent, 0.003) / (1 - GRNN_COOLING_STARTS));
 }
 
-static int64_t count_lane_length(grnn_segment_shape shape, int64_t arrivals) {
-    return GRNN_MAX(1, arrivals / (shape.sequences * shape.steps));
+// The spans of a walk share a round's arrivals, so that more of them need no more memory.
+static int64_t count_lane_length(const grnn_round *round, int64_t arrivals) {
+    return GRNN_MAX(1, (arrivals >> round->span.levels) /
+                           (round->shape.sequences * round->shape.steps));
 }
 
 static float *take_state(const grnn_sparse *sparse, int32_t sequences, grnn_arena *arena) {
@@ -83,8 +85,9 @@ static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
     const grnn_sparse *sparse = model->details;
     take_state(sparse, shape.sequences, tape->arena); // carried
     take_state(sparse, shape.sequences, tape->arena); // validation's
-    double recorded = 1.5 * (double)(GRNN_MAX(ROUND_ARRIVALS, shape.sequences * shape.steps) +
-                                     GRNN_MAX(VALIDATION_ARRIVALS, shape.sequences * shape.steps));
+    int64_t batch = shape.sequences * shape.steps;
+    double recorded = 1.5 * (double)(GRNN_MAX(ROUND_ARRIVALS >> model->span.levels, batch) +
+                                     GRNN_MAX(VALIDATION_ARRIVALS >> model->span.levels, batch));
     double an_arrival = sizeof(grnn_recorded_arrival) +
                         (double)sparse->header.bins * sizeof(float) +
                         sparse->choices_an_arrival * sizeof(grnn_recorded_choice) +
@@ -97,8 +100,9 @@ static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
     // The components were listed twice while they were measured.
     int64_t listed = sparse->header.component_count * (2 * (int64_t)sizeof(grnn_component) + 128) +
                      2 * sparse->header.run_count * (int64_t)sizeof(grnn_degree_run);
-    return listed + grnn_sparse_rehearse_loss(sparse, shape, tape) +
-           (int64_t)(recorded * an_arrival) + 2 * walking;
+    int64_t shared_by_spans = model->span.index ? 0 : listed + 2 * walking;
+    return shared_by_spans + grnn_sparse_rehearse_loss(sparse, shape, tape) +
+           (int64_t)(recorded * an_arrival);
 }
 
 static grnn_status split_for_validation(sparse_feed *feed, grnn_round common, grnn_error *error) {
@@ -107,17 +111,17 @@ static grnn_status split_for_validation(sparse_feed *feed, grnn_round common, gr
     GRNN_ALLOCATE(feed->drawable, common.graphs->count, error);
     for (int64_t i = 0; i < common.graphs->count; i++) // the trainer has shuffled them
         if (common.graphs->graphs[i].nodes &&
-            sparse->components[sparse->first_component[i]].nodes >= GRNN_FEWEST_WALKED)
+            grnn_is_walked(common.span, sparse->components[sparse->first_component[i]].nodes))
             feed->drawable[count++] = i;
     int64_t spared = GRNN_MIN(count / VALIDATE_ONE_IN, MOST_VALIDATION_GRAPHS);
     feed->training = feed->validation = common;
     feed->training.drawable = feed->drawable + spared;
     feed->training.drawable_count = count - spared;
-    feed->training.updates = count_lane_length(common.shape, ROUND_ARRIVALS);
+    feed->training.updates = count_lane_length(&common, ROUND_ARRIVALS);
     feed->validation.use = spared ? GRNN_ROUND_VALIDATES : GRNN_ROUND_HOLDS_NODES_OUT;
     feed->validation.drawable = feed->drawable;
     feed->validation.drawable_count = spared ? spared : count;
-    feed->validation.updates = count_lane_length(common.shape, VALIDATION_ARRIVALS);
+    feed->validation.updates = count_lane_length(&common, VALIDATION_ARRIVALS);
     if (spared)
         return GRNN_OK;
     GRNN_ALLOCATE(feed->held_out, common.graphs->count, error);
@@ -138,7 +142,11 @@ static grnn_status open_feed(grnn_feed **base, const grnn_feed_request *request,
     feed->base.carried = take_state(sparse, request->shape.sequences, request->arena);
     feed->base.carried_floats = (int64_t)request->shape.sequences * sparse->gru.width;
     GRNN_TRY(grnn_sparse_stage_create(&feed->stage, sparse, request->shape, error));
-    grnn_round common = {sparse, request->graphs, GRNN_ROUND_TRAINS, .shape = request->shape,
+    grnn_round common = {sparse,
+                         request->graphs,
+                         GRNN_ROUND_TRAINS,
+                         .span = request->model->span,
+                         .shape = request->shape,
                          .pool = request->pool};
     GRNN_TRY(split_for_validation(feed, common, error));
     feed->deals = grnn_round_deals(&feed->training);
@@ -181,7 +189,7 @@ static void forward(grnn_feed *base, grnn_tape *tape, int64_t steps) {
     sparse_feed *feed = (sparse_feed *)base;
     grnn_sparse_stage *stage = &feed->stage;
     grnn_sparse_stage_fill(stage, &feed->training, feed->update, tape->arena, base->carried);
-    double scale = 1 / (double)GRNN_MAX(stage->arrivals, 1);
+    double scale = ldexp(1 / (double)GRNN_MAX(stage->arrivals, 1), -feed->training.span.levels);
     grnn_sparse_add_loss(stage, tape, base->carried, (float)scale);
     base->fixed_loss = stage->fixed_loss * scale;
     base->work =
@@ -202,7 +210,7 @@ grnn_status grnn_sparse_mean_loss(grnn_sparse_stage *stage, const grnn_round *ro
     }
     GRNN_TRY(
         arena->backend->table->download(arena->backend, loss, tape->loss, sizeof *loss, error));
-    *loss = arrivals > 0 ? (*loss + fixed_loss) / arrivals : NAN;
+    *loss = arrivals > 0 ? ldexp((*loss + fixed_loss) / arrivals, -round->span.levels) : NAN;
     return GRNN_OK;
 }
 

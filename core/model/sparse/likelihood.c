@@ -37,16 +37,18 @@ grnn_status grnn_sparse_measure_loss(const grnn_loss_request *request, double *l
     grnn_collection one = {.graphs = (grnn_graph *)request->graph, .count = 1};
     GRNN_AUTO(trial) t = {.arena = {.backend = request->backend}};
     GRNN_TRY(grnn_sparse_measure(&t.own, &(grnn_fit_request){.graphs = &one}, error));
-    bool is_walked = request->graph->nodes && t.own.components->nodes >= GRNN_FEWEST_WALKED;
+    grnn_span span = request->model->span;
+    bool is_walked = request->graph->nodes && grnn_is_walked(span, t.own.components->nodes);
     *loss = is_walked ? INFINITY : NAN;
     if (!is_walked || t.own.header.bins > sparse->header.bins) // it cannot announce such degrees
         return GRNN_OK;
     int64_t first_component[] = {0, t.own.header.component_count}, drawable = 0;
     t.own.first_component = first_component;
+    t.own.has_labels = sparse->has_labels;
     t.own.header.ablation = sparse->header.ablation;
     t.own.header.bins = sparse->header.bins;
-    t.round = (grnn_round){&t.own, &one,           GRNN_ROUND_VALIDATES, &drawable,
-                           1,      .shape = SHAPE, .updates = SEGMENTS};
+    t.round = (grnn_round){&t.own, &one,         GRNN_ROUND_VALIDATES, &drawable,
+                           1,      .span = span, .shape = SHAPE,       .updates = SEGMENTS};
     GRNN_TRY(grnn_round_record(&t.round, (grnn_random){request->key, 0}, error));
     GRNN_TRY(grnn_round_deal(&t.round, (grnn_random){~request->key, 0}, error));
     GRNN_TRY(grnn_sparse_stage_create(&t.stage, sparse, SHAPE, error));

@@ -22,20 +22,25 @@ static void free_answers(grnn_answers *answers) {
     free(answers->targets);
 }
 
+static int32_t count_softmaxes(const grnn_sparse *sparse) {
+    return sparse->has_labels ? 2 : 1;
+}
+
 grnn_status grnn_sparse_stage_create(grnn_sparse_stage *stage, const grnn_sparse *sparse,
                                      grnn_segment_shape shape, grnn_error *error) {
     int64_t steps = shape.sequences * shape.steps, choices = steps * GRNN_KEPT_CHOICES;
     *stage = (grnn_sparse_stage){.sparse = sparse};
-    if (choices * sparse->header.bins > INT32_MAX)
+    int32_t each = count_softmaxes(sparse), scores = sparse->count.outputs;
+    if (choices * scores > INT32_MAX)
         return GRNN_FAIL(error, GRNN_TOO_LARGE, "a segment of %jd nodes is too long", steps);
     GRNN_TRY(grnn_sparse_batch_create(&stage->batch, shape.sequences, steps, choices,
                                       MOST_ROWS_AT_ONCE, error));
-    GRNN_TRY(create_answers(&stage->counts, choices, choices * sparse->header.bins, error));
+    GRNN_TRY(create_answers(&stage->counts, choices * each, choices * scores, error));
     GRNN_TRY(create_answers(&stage->links, choices, MOST_ROWS_AT_ONCE, error));
     GRNN_ALLOCATE(stage->choices, choices, error);
-    GRNN_ALLOCATE(stage->count_starts, choices + 1, error);
-    for (int32_t i = 0; i <= choices; i++)
-        stage->count_starts[i] = i * sparse->header.bins;
+    GRNN_ALLOCATE(stage->count_starts, choices * each + 1, error);
+    for (int32_t i = 0; i <= choices * each; i++)
+        stage->count_starts[i] = i / each * scores + i % each * sparse->header.bins;
     return GRNN_OK;
 }
 
@@ -47,30 +52,46 @@ void grnn_sparse_stage_free(grnn_sparse_stage *stage) {
     free(stage->count_starts);
 }
 
-static void stage_summary(float *summary, const grnn_recording *recording, int64_t index) {
+static void stage_summary(const grnn_sparse *sparse, float *summary,
+                          const grnn_recording *recording, int64_t index) {
     const grnn_recorded_arrival *arrival = &recording->arrivals[index];
     memcpy(summary, recording->choices[arrival->first_choice + arrival->choices - 1].context,
            CONTEXT * sizeof(float));
     grnn_summarize_arrival(summary, arrival->stubs);
+    if (sparse->has_labels)
+        grnn_summarize_label(summary, arrival->label);
+}
+
+static void stage_label(grnn_sparse_stage *stage, int64_t softmax,
+                        const grnn_recorded_arrival *arrival) {
+    float *offsets = stage->counts.offsets + stage->count_starts[softmax];
+    int32_t first = grnn_first_label_score(arrival->stubs);
+    for (int32_t i = 0; i < GRNN_LABEL_SETS * GRNN_LABELS; i++)
+        offsets[i] = i >= first && i < first + GRNN_LABELS ? 0 : GRNN_FORBIDDEN;
+    stage->counts.weights[softmax] = 1;
+    stage->counts.targets[softmax] = first + arrival->label;
 }
 
 static void stage_choices(grnn_sparse_stage *stage, const grnn_recording *recording,
                           int64_t index) {
     const grnn_recorded_arrival *arrival = &recording->arrivals[index];
     grnn_sparse_batch *batch = &stage->batch;
-    int64_t at = 0, bins = stage->sparse->header.bins;
+    int64_t at = 0, bins = stage->sparse->header.bins, each = count_softmaxes(stage->sparse);
     for (int32_t i = 0; i < arrival->choices; i++) {
         const grnn_recorded_choice *choice = &recording->choices[arrival->first_choice + i];
         at = batch->choices++;
         stage->choices[at] = (struct grnn_staged_choice){recording, choice};
         memcpy(batch->contexts + at * CONTEXT, choice->context, sizeof choice->context);
-        stage->counts.weights[at] = 0;
+        memset(stage->counts.weights + at * each, 0, each * sizeof(float));
         stage->rows += choice->rows;
     }
-    stage->counts.weights[at] = 1; // only the choice to stop is followed by an announcement
-    stage->counts.targets[at] = grnn_bin_of(arrival->stubs);
-    memcpy(stage->counts.offsets + at * bins, recording->count_offsets + index * bins,
-           bins * sizeof(float));
+    int64_t softmax = at * each; // only the choice to stop is followed by an announcement
+    stage->counts.weights[softmax] = 1;
+    stage->counts.targets[softmax] = grnn_bin_of(arrival->stubs);
+    memcpy(stage->counts.offsets + stage->count_starts[softmax],
+           recording->count_offsets + index * bins, bins * sizeof(float));
+    if (stage->sparse->has_labels)
+        stage_label(stage, softmax + 1, arrival);
     stage->fixed_loss += arrival->fixed_loss;
     stage->arrivals++;
 }
@@ -89,7 +110,7 @@ void grnn_sparse_stage_fill(grnn_sparse_stage *stage, const grnn_round *round, i
         for (int64_t i = segment->first; i < segment->first + segment->length; i++) {
             float *summary = batch->summaries + (int64_t)batch->steps * CONTEXT;
             if (i > segment->first || segment->continues)
-                stage_summary(summary, segment->recording, i - 1);
+                stage_summary(stage->sparse, summary, segment->recording, i - 1);
             else
                 memset(summary, 0, CONTEXT * sizeof(float));
             if (segment->recording->arrivals[i].counts)
@@ -136,9 +157,9 @@ static grnn_tensor add_count_loss(const grnn_sparse_stage *stage, grnn_tape *tap
     const grnn_sparse_batch *batch = &stage->batch;
     grnn_tensor states = grnn_sparse_remember(stage->sparse, tape, batch, state);
     grnn_sparse_heads heads = grnn_sparse_consider(stage->sparse, tape, batch, states);
-    add_softmax(tape, heads.count_scores,
-                grnn_sequences_of(tape, stage->count_starts, batch->choices), &stage->counts,
-                scale);
+    int32_t softmaxes = batch->choices * count_softmaxes(stage->sparse);
+    add_softmax(tape, heads.count_scores, grnn_sequences_of(tape, stage->count_starts, softmaxes),
+                &stage->counts, scale);
     return heads.row_context;
 }
 
@@ -168,13 +189,14 @@ void grnn_sparse_add_loss(grnn_sparse_stage *stage, grnn_tape *tape, float *stat
 
 int64_t grnn_sparse_rehearse_loss(const grnn_sparse *sparse, grnn_segment_shape shape,
                                   grnn_tape *tape) {
-    int32_t steps = (int32_t)GRNN_MIN(shape.sequences * shape.steps, INT32_MAX / GRNN_KEPT_CHOICES);
+    int32_t steps =
+        (int32_t)GRNN_MIN(shape.sequences * shape.steps, INT32_MAX / (2 * GRNN_KEPT_CHOICES));
     int32_t choices = steps * GRNN_KEPT_CHOICES;
     grnn_sparse_stage stage = {sparse, .batch = {shape.sequences, steps, steps, choices,
                                                  .scored = GRNN_MIN(choices, MOST_ROWS_AT_ONCE)}};
     add_link_loss(&stage, tape, MOST_ROWS_AT_ONCE, add_count_loss(&stage, tape, NULL, 1), 1);
     int64_t floats = (int64_t)steps * CONTEXT +
-                     (int64_t)choices * (CONTEXT + sparse->header.bins + 10) +
+                     (int64_t)choices * (CONTEXT + sparse->count.outputs + 10) +
                      MOST_ROWS_AT_ONCE * (GRNN_ROW_FEATURES + 1);
     return floats * (int64_t)sizeof(float);
 }

@@ -17,7 +17,7 @@ typedef struct {
         const grnn_recording *recording;
         const grnn_recorded_choice *choice;
     } * choices;
-    int32_t *count_starts; // [choices + 1]: multiples of the bins
+    int32_t *count_starts; // each choice has one softmax over bins, and may have one over labels
     grnn_answers counts, links;
     int64_t arrivals, rows; // of the staged batch that count
     double fixed_loss;      // the part of their loss that needs no network

@@ -11,7 +11,9 @@ void grnn_sparse_lay_out(grnn_sparse *sparse, grnn_layout *layout) {
     sparse->context = grnn_layout_add(layout, "trunk.context", GRNN_CONTEXT_FEATURES, TRUNK);
     sparse->memory = grnn_layout_add(layout, "trunk.memory", MEMORY, TRUNK);
     sparse->count_hidden = grnn_layout_add(layout, "count.hidden", TRUNK, HIDDEN);
-    sparse->count = grnn_layout_add(layout, "count.score", HIDDEN, sparse->header.bins);
+    int32_t label_scores = sparse->has_labels ? GRNN_LABEL_SETS * GRNN_LABELS : 0;
+    sparse->count =
+        grnn_layout_add(layout, "count.score", HIDDEN, sparse->header.bins + label_scores);
     sparse->row_context = grnn_layout_add(layout, "row.context", TRUNK, HIDDEN);
     sparse->row_input = grnn_layout_add(layout, "row.input", GRNN_ROW_FEATURES, HIDDEN);
     sparse->row_hidden = grnn_layout_add(layout, "row.hidden", HIDDEN, HIDDEN);

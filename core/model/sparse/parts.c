@@ -77,6 +77,8 @@ grnn_status grnn_parts_plan(grnn_parts *parts, const grnn_sampling *sampling, gr
         }
         if ((total_edges += edges) > sampling->edge_limit)
             return grnn_fail_sample_size(sampling->edge_limit, error);
+        if (sampling->model->span.index > 0)
+            continue;
         grnn_edges *list = &sampling->drafts[index].edges;
         GRNN_ALLOCATE(list->items, edges, error); // zeroed: each is a loop at node 0
         list->count = list->capacity = edges;

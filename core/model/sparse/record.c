@@ -67,6 +67,8 @@ static grnn_status record_arrival(recorder *r, grnn_error *error) {
     GRNN_TRY(reserve_arrival(to, sparse->header.bins, error));
     grnn_recorded_arrival arrival = {to->choice_count, .stubs = r->guide.stubs,
                                      .counts = decide_if_it_counts(r)};
+    if (sparse->has_labels)
+        arrival.label = (uint8_t)r->guide.graph->node_labels[r->guide.node];
     // Every link has the same chance to be kept, and the kept ones are evenly spaced.
     int64_t links = r->guide.pending_count, kept = GRNN_MIN(links, GRNN_KEPT_LINKS);
     int64_t phase = links > kept ? grnn_random_below(&r->guide.random, links) : 0;

@@ -46,7 +46,8 @@ static walk_size measure_walk(const grnn_round *round, int64_t index) {
     for (int64_t i = sparse->first_component[index]; i < sparse->first_component[index + 1]; i++) {
         const grnn_component *component = &sparse->components[i];
         size.visits += (double)component->triangles / 4;
-        size.arrivals += component->nodes >= GRNN_FEWEST_WALKED ? component->nodes : 0;
+        grnn_stretch own = grnn_span_in(round->span, component->nodes);
+        size.arrivals += component->nodes >= GRNN_FEWEST_WALKED ? own.end - own.first : 0;
     }
     return size;
 }
@@ -76,16 +77,18 @@ static grnn_status plan_walk(grnn_round *round, int64_t index, grnn_random *rand
     grnn_recording recording = {index, round->strand_count, .key = grnn_random_next(random)};
     for (int64_t i = sparse->first_component[index]; i < sparse->first_component[index + 1]; i++) {
         int64_t nodes = sparse->components[i].nodes;
+        grnn_stretch own = grnn_span_in(round->span, nodes);
         int64_t length =
             GRNN_CEIL_DIV(kept < 1 ? STRAND_ARRIVALS : WHOLE_WALK_ARRIVALS, steps) * steps;
-        for (int64_t first = 0; first < nodes && nodes >= GRNN_FEWEST_WALKED; first += length) {
+        for (int64_t first = own.first; first < own.end && nodes >= GRNN_FEWEST_WALKED;
+             first += length) {
             // How the longest walk starts and ends is rare and matters, so that always stays.
-            bool is_end = i == sparse->first_component[index] && nodes > length &&
-                          (first == 0 || first + length >= nodes);
+            bool is_end = i == sparse->first_component[index] && own.end - own.first > length &&
+                          (first == own.first || first + length >= own.end);
             if (!is_end && grnn_random_unit(random) >= kept)
                 continue;
             grnn_strand strand = {round->recording_count, i, (int32_t)first,
-                                  (int32_t)GRNN_MIN(length, nodes - first), 0};
+                                  (int32_t)GRNN_MIN(length, own.end - first), 0};
             GRNN_RESERVE(round->strands, round->strand_capacity, round->strand_count + 1, error);
             round->strands[round->strand_count++] = strand;
             *segments += GRNN_CEIL_DIV(strand.length, steps);

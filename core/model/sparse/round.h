@@ -14,6 +14,12 @@ enum {
     GRNN_KEPT_CHOICES = GRNN_KEPT_LINKS + 1,
 };
 
+// Whether a component of this size has anything to record in the span.
+static inline bool grnn_is_walked(grnn_span span, int32_t nodes) {
+    grnn_stretch own = grnn_span_in(span, nodes);
+    return nodes >= GRNN_FEWEST_WALKED && own.first < own.end;
+}
+
 typedef struct {
     float context[GRNN_CONTEXT_FEATURES];
     int64_t first_row;
@@ -27,6 +33,7 @@ typedef struct {
     int32_t stubs;
     float fixed_loss; // of the draws inside pools and bins, in which no network has a say
     bool counts;      // if not, it only moves the GRU on
+    uint8_t label;
 } grnn_recorded_arrival;
 
 // One walk through each component of one graph.
@@ -70,6 +77,7 @@ typedef struct {
     const int64_t *drawable; // the graphs to draw from, each with a component to walk
     int64_t drawable_count;
     bool **held_out; // [graphs][nodes], or NULL
+    grnn_span span;  // of each walk; no arrival outside it is recorded
     grnn_segment_shape shape;
     int64_t updates; // the length of a lane
     grnn_pool *pool;

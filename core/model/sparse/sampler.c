@@ -69,7 +69,7 @@ static grnn_status team_create(team *t, grnn_error *error) {
     int64_t rows = (int64_t)t->size * GRNN_MOST_ROWS, width = t->sparse->gru.width;
     GRNN_ALLOCATE(t->members, t->size, error);
     GRNN_ALLOCATE(t->row_scores, rows, error);
-    GRNN_ALLOCATE(t->count_scores, (int64_t)t->size * t->sparse->header.bins, error);
+    GRNN_ALLOCATE(t->count_scores, (int64_t)t->size * t->sparse->count.outputs, error);
     GRNN_TRY(grnn_sparse_batch_create(batch, t->size, t->size, t->size, rows, error));
     grnn_backend *parent = t->job->sampling->backend;
     GRNN_TRY(parent->table->fork(parent, &t->backend, error));
@@ -83,27 +83,42 @@ static grnn_status team_create(team *t, grnn_error *error) {
     return GRNN_OK;
 }
 
+static grnn_walk_store store_of(const team *t, const grnn_part *part) {
+    const grnn_draft *draft = &t->job->sampling->drafts[part->draft];
+    return (grnn_walk_store){part->first_node, draft->edges.items + part->first_edge,
+                             draft->frontier ? draft->frontier + part->first_node : NULL};
+}
+
+// The team's next part that has nodes in this span, or NULL.
+static grnn_part *take_part(team *t, grnn_stretch *stretch) {
+    while (t->next_part < t->job->parts.count) {
+        grnn_part *part = &t->job->parts.items[t->next_part];
+        t->next_part += t->job->teams;
+        *stretch = grnn_span_in(t->job->sampling->model->span, part->nodes);
+        if (stretch->first < stretch->end)
+            return part;
+    }
+    return NULL;
+}
+
 static grnn_status start_next_part(team *t, int32_t index, grnn_error *error) {
     struct member *member = &t->members[index];
-    member->part = t->next_part < t->job->parts.count ? &t->job->parts.items[t->next_part] : NULL;
-    if (!member->part)
+    grnn_stretch stretch;
+    const grnn_part *part = member->part = take_part(t, &stretch);
+    if (!part)
         return GRNN_OK;
-    t->next_part += t->job->teams;
     int64_t width = t->sparse->gru.width;
     GRNN_RUN(&t->arena, clear, t->state + index * width, width * (int64_t)sizeof(float));
-    const grnn_part *part = member->part;
-
+    uint8_t *labels = t->job->sampling->drafts[part->draft].labels;
+    member->drawer.labels = labels ? labels + part->first_node : NULL;
     grnn_goal goal = grnn_sparse_goal(t->sparse, part->component, part->nodes, part->goal_key);
-    return grnn_drawer_start(&member->drawer, t->sparse, &goal, part->walk_key, error);
+    return grnn_drawer_start(&member->drawer, t->sparse, &goal, part->walk_key, stretch,
+                             store_of(t, part), error);
 }
 
 static void finish_part(const team *t, grnn_part *part, const grnn_walk *walk) {
-    grnn_edge *edge = t->job->sampling->drafts[part->draft].edges.items + part->first_edge;
-    for (int32_t node = 0; node < part->nodes; node++) {
-        const grnn_link *links = walk->links + walk->nodes[node].first_link;
-        for (int32_t i = 0; i < walk->nodes[node].links && links[i].node < node; i++)
-            *edge++ = (grnn_edge){part->first_node + links[i].node, part->first_node + node};
-    }
+    grnn_walk_save(walk, store_of(t, part));
+    part->has_ended = grnn_walk_is_done(walk);
     part->dropped_stubs = walk->open_stubs;
     part->got = (grnn_totals){(double)walk->edges, (double)walk->triangles, walk->clustering};
 }
@@ -140,8 +155,8 @@ static grnn_status take_turn(team *t, grnn_error *error) {
             continue;
         int64_t choice = batch->choice_starts[i];
         GRNN_TRY(grnn_drawer_choose(&member->drawer, t->row_scores + batch->row_starts[choice],
-                                    t->count_scores + choice * t->sparse->header.bins, error));
-        if (grnn_walk_is_done(&member->drawer.walk)) {
+                                    t->count_scores + choice * t->sparse->count.outputs, error));
+        if (member->drawer.walk.arrival == member->drawer.end) {
             finish_part(t, member->part, &member->drawer.walk);
             GRNN_TRY(start_next_part(t, i, error));
         }
@@ -172,8 +187,7 @@ static void add_totals(grnn_totals *sum, double scale, grnn_totals totals) {
     sum->clustering += scale * totals.clustering;
 }
 
-grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, grnn_totals *wanted,
-                                  grnn_totals *got, grnn_error *error) {
+grnn_status grnn_sparse_sample(const grnn_sampling *sampling, grnn_error *error) {
     GRNN_AUTO(sample_job) job = {.sampling = sampling};
     GRNN_TRY(grnn_parts_plan(&job.parts, sampling, error));
     // The CPU gives a row the same scores in any batch. cuBLAS does not, so there the teams must
@@ -185,14 +199,16 @@ grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, grnn_totals *wa
                           : GRNN_MIN(teams, MOST_GPU_TEAMS);
     job.team_size = is_on_cpu ? CPU_TEAM : GPU_TEAM;
     GRNN_TRY(grnn_parallel_try(sampling->pool, job.teams, run_team, &job, error));
-    *wanted = *got = (grnn_totals){0};
+    grnn_tally unwanted = {0}, *tally = sampling->tally ? sampling->tally : &unwanted;
     const grnn_sparse *sparse = sampling->model->details;
     for (int64_t i = 0; i < job.parts.count; i++) {
         const grnn_part *part = &job.parts.items[i];
+        if (!part->has_ended)
+            continue;
         const grnn_component *like = &sparse->components[part->component];
         sampling->drafts[part->draft].dropped_stubs += part->dropped_stubs;
-        add_totals(got, 1, part->got);
-        add_totals(wanted, (double)part->nodes / like->nodes,
+        add_totals(&tally->got, 1, part->got);
+        add_totals(&tally->wanted, (double)part->nodes / like->nodes,
                    (grnn_totals){(double)like->edges, (double)like->triangles, like->clustering});
     }
     return GRNN_OK;

@@ -14,6 +14,14 @@ typedef struct {
     float unused;     // zero
 } grnn_tilts;
 
+// A label is drawn after its node's announcement: from one set of scores for each count below this
+// many, of which the last also serves the larger counts.
+enum { GRNN_LABEL_SETS = 8 };
+
+static inline int32_t grnn_first_label_score(int32_t stubs) {
+    return GRNN_LABELS * (stubs < GRNN_LABEL_SETS ? stubs : GRNN_LABEL_SETS - 1);
+}
+
 typedef struct {
     // Stored.
     struct grnn_sparse_header {
@@ -27,11 +35,12 @@ typedef struct {
     grnn_degree_run *runs;
 
     // Derived from that.
+    bool has_labels;
     int64_t *first_component; // [profiles + 1]
     int32_t *size_spreads;    // [profiles]: how far a sample's size may stray
     grnn_gru gru;
     grnn_layer context, memory;        // their sum, after ReLU, is the trunk
-    grnn_layer count_hidden, count;    // trunk -> a score for each bin of stubs
+    grnn_layer count_hidden, count;    // trunk -> a score for each bin of stubs, then any labels'
     grnn_layer row_context, row_input; // trunk and row -> their sum, after ReLU
     grnn_layer row_hidden, row_score;
 
@@ -84,8 +93,9 @@ grnn_tensor grnn_sparse_remember(const grnn_sparse *sparse, grnn_tape *tape,
                                  const grnn_sparse_batch *batch, float *state);
 
 typedef struct {
-    grnn_tensor row_context;  // [choices, width]
-    grnn_tensor count_scores; // [choices, bins]: the announcement, should the choice be to stop
+    grnn_tensor row_context; // [choices, width]
+    grnn_tensor
+        count_scores; // [choices, count.outputs]: the announcement, should the choice be to stop
 } grnn_sparse_heads;
 
 grnn_sparse_heads grnn_sparse_consider(const grnn_sparse *sparse, grnn_tape *tape,
@@ -102,9 +112,13 @@ typedef struct {
     double edges, triangles, clustering;
 } grnn_totals;
 
-// Fills the drafts' edges. Sums what their components have at those sizes, and what the walks got.
-grnn_status grnn_sparse_run_walks(const grnn_sampling *sampling, grnn_totals *wanted,
-                                  grnn_totals *got, grnn_error *error);
+// What a sample's components have at their sizes, and what their walks got.
+typedef struct {
+    grnn_totals wanted, got;
+} grnn_tally;
+
+// Adds the walks that end to the sampling's grnn_tally, if it has one.
+grnn_status grnn_sparse_sample(const grnn_sampling *sampling, grnn_error *error);
 
 // calibrate.c
 grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *request,
