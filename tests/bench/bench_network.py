@@ -91,7 +91,7 @@ def watch_health(daemon: Daemon, stop: threading.Event, waits: list[float]) -> N
 
 
 def run_whole_path(rig: Rig, nodes: int) -> tuple[list[float], int, float, int]:
-    """The seconds of each step, the peak bytes of any worker, the slowest health check, and edges."""
+    """The seconds of each step, any worker's peak bytes, the slowest health check, and edges."""
     made = rig.generate(family="social", count=1, nodes=nodes, m=10, bridges=1.5)
     csv = rig.scratch / "social.csv"
     csv.write_bytes(rig.daemon.download(f"/v1/datasets/{made['id']}/graphs?format=csv"))
