@@ -3,6 +3,7 @@ project(graphrnnd VERSION 0.1.0 LANGUAGES C)
 
 option(GRNN_WERROR "Treat warnings as errors" OFF)
 option(GRNN_TESTS "Build the tests" OFF)
+option(GRNN_FUZZ "Build the readers' libFuzzer targets; needs Clang" OFF)
 set(GRNN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +19,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wvla;-Wformat=2>"
   "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${GRNN_WERROR}>>:-Werror>")
 add_link_options(LINKER:--as-needed)
+if(GRNN_FUZZ)
+  set(GRNN_SANITIZE address,undefined,fuzzer-no-link)
+endif()
 if(GRNN_SANITIZE)
   add_compile_options(-fsanitize=${GRNN_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${GRNN_SANITIZE})
@@ -33,6 +37,9 @@ add_subdirectory(api)
 add_subdirectory(daemon)
 add_subdirectory(daemon/worker)
 
+if(GRNN_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(GRNN_TESTS)
   enable_language(CXX) # for the CUDA sources under the shim
   enable_testing()

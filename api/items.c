@@ -16,6 +16,8 @@ const grnn_option api_delete_fields[] = {
 
 const grnn_option api_download_fields[] = {
     {API_FIELD(format, CHOICE), .choices = grnn_export_format_names, .help = "The file's format."},
+    {API_FIELD(attributes, FLAG), .fallback = true,
+     .help = "Write direction and labels; false gives the plain undirected graphs."},
     {0},
 };
 
@@ -54,5 +56,6 @@ grnn_status api_download_graphs(api_request *request, grnn_error *error) {
     json_t *arguments = api_name_item(request);
     json_object_set_new(arguments, "format",
                         json_string(grnn_export_format_names[request->fields.format]));
+    json_object_set_new(arguments, "attributes", json_boolean(request->fields.attributes));
     return api_call(request, service_export_graphs, arguments, MHD_HTTP_OK, reply_graphs);
 }

@@ -301,7 +301,14 @@
           "duplicates_merged": {"type": "integer"},
           "seed": {"type": "integer"},
           "format": {"type": ["string", "null"]},
+          "edges_listed": {"type": "integer"},
+          "reverse_arcs_added": {"type": "integer"},
+          "lines": {"type": ["object", "null"]},
+          "directed": {"type": "boolean"},
           "looks_directed": {"type": "boolean"},
+          "node_label": {"type": ["object", "null"]},
+          "edge_label": {"type": ["object", "null"]},
+          "unmodelled": {"type": "object"},
           "notes": {"type": "array"}
         }
       },

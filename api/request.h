@@ -18,7 +18,7 @@ typedef struct {
     int64_t limit, after_entry, expires_in, public_nodes, seed;
     double wait, privacy_budget, privacy_budget_delta;
     int format, kernel, role;
-    bool cascade, dry_run, score, pinned, acknowledge;
+    bool attributes, cascade, dry_run, score, pinned, acknowledge;
 } api_fields;
 
 #define API_FIELD(field, kind) GRNN_OPTION(api_fields, field, kind)

@@ -48,7 +48,7 @@ void service_start(service_state *service, service_call *call, service_action *a
 service_action service_show;             // kind, id
 service_action service_list;             // kind, after, limit
 service_action service_delete;           // kind, id, cascade
-service_action service_export_graphs;    // kind, id, format
+service_action service_export_graphs;    // kind, id, format, attributes
 service_action service_import_dataset;   // name, options, privacy; and the upload
 service_action service_generate_dataset; // options, privacy
 service_action service_compare;          // reference_dataset_id, dataset_id, kernel

@@ -59,10 +59,11 @@ static service_action send_export;
 static grnn_status run_export(service_operation *operation, const char *kind, grnn_error *error) {
     json_t *arguments = operation->arguments;
     GRNN_TRY(operation_draft(operation, NULL, kind, json_object(), error));
-    json_t *task = json_pack("{ss ss ss ss}", "task", "export", "input",
+    json_t *task = json_pack("{ss ss ss ss sO}", "task", "export", "input",
                              folder_file(member_text(arguments, "id"), GRAPHS_FILE).text, "output",
                              operation_file(operation, EXPORT_FILE).text, "format",
-                             member_text(arguments, "format"));
+                             member_text(arguments, "format"), "attributes",
+                             json_object_get(arguments, "attributes"));
     operation->is_task_optional = true;
     return operation_run(operation, WORKER_HELPER, task, send_export, error);
 }

@@ -40,32 +40,18 @@ bool grnn_is_adjacency_matrix(const grnn_table_sample *sample, int top, int64_t 
     return is_labelled;
 }
 
-static bool column_holds(const grnn_table_sample *sample, int first, int64_t column, grnn_span id) {
-    for (int row = first; row < sample->count; row++)
-        if (grnn_span_equals(cell(sample, row, column), id))
-            return true;
-    return false;
-}
-
-static int count_distinct(const grnn_table_sample *sample, int first, int64_t column) {
-    int count = 0;
-    for (int row = first; row < sample->count; row++)
-        count += !column_holds(sample, row + 1, column, cell(sample, row, column));
-    return count;
-}
-
 // No node starts two rows, and the third column varies as ids do, whereas weights repeat.
 bool grnn_has_neighbor_columns(const grnn_table_sample *sample, int first) {
     int rows = sample->count - first, known = 0;
-    if (rows < 3 || count_distinct(sample, first, 0) < rows ||
-        2 * count_distinct(sample, first, 2) < rows)
+    if (rows < 3 || grnn_table_sample_distinct(sample, first, 0) < rows ||
+        2 * grnn_table_sample_distinct(sample, first, 2) < rows)
         return false;
     int64_t longest[2] = {0};
     for (int row = first; row < sample->count; row++) {
         grnn_span third = cell(sample, row, 2);
         if (grnn_is_fraction(third))
             return false;
-        known += column_holds(sample, first, 0, third);
+        known += grnn_table_sample_holds(sample, first, 0, third);
         longest[0] = GRNN_MAX(longest[0], cell(sample, row, 1).length);
         longest[1] = GRNN_MAX(longest[1], third.length);
     }
@@ -85,6 +71,6 @@ static int count_lists(const grnn_table_sample *sample, int first, int64_t colum
 bool grnn_has_neighbor_cells(const grnn_table_sample *sample, int first, int64_t source,
                              int64_t target) {
     int rows = sample->count - first;
-    return rows > 2 && count_distinct(sample, first, source) == rows &&
+    return rows > 2 && grnn_table_sample_distinct(sample, first, source) == rows &&
            count_lists(sample, first, source) == 0 && 2 * count_lists(sample, first, target) > rows;
 }

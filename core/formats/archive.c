@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "base/memory.h"
 
@@ -85,6 +86,7 @@ static grnn_status add_member(grnn_archive *archive, const char *path, grnn_erro
     GRNN_RESERVE(archive->members, archive->capacity, archive->count + 1, error);
     grnn_member *member = &archive->members[archive->count++];
     member->entry = archive->entries_read - 1;
+    member->folder = (uint32_t)crc32_z(0, (const Bytef *)path, name - path);
     if (strlen(name) >= sizeof member->name)
         name += strlen(name) + 1 - sizeof member->name;
     snprintf(member->name, sizeof member->name, "%s", name);

@@ -6,8 +6,9 @@
 #include "formats/input.h"
 
 typedef struct {
-    char name[128]; // without its folders; a longer one keeps its end
-    int64_t entry;  // its place in the archive
+    char name[128];  // without its folders; a longer one keeps its end
+    uint32_t folder; // a checksum of those
+    int64_t entry;   // its place in the archive
 } grnn_member;
 
 typedef struct {

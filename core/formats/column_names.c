@@ -145,6 +145,49 @@ bool grnn_columns_are_two_kinds(grnn_span a, grnn_span b) {
            (is_one_of(things, first.text) && is_one_of(people, second.text));
 }
 
+static plain_name simplify_untyped(grnn_span name) {
+    const char *colon = name.length ? memchr(name.at + 1, ':', name.length - 1) : NULL;
+    return simplify(colon ? (grnn_span){name.at, colon - name.at} : name);
+}
+
+// Likeliest first. Nothing that is personal by its name, such as gender, is picked unasked.
+static const struct {
+    bool is_of_edges, is_picked;
+    grnn_sense sense;
+    const char *pattern;
+} senses[] = {
+    {true, true, GRNN_SENSE_WEIGHT, "@(?(edge)weight?(s)|sign|rating)"},
+    {true, true, GRNN_SENSE_CATEGORY,
+     "?(edge|link|bond|rel|relation?(ship)|interaction)@(|type|kind|label?(e)|class|category)"},
+    {true, true, GRNN_SENSE_WEIGHT, "@(w|value|*weight|*score|strength|count)"},
+    {false, true, GRNN_SENSE_CATEGORY, "?(node|vertex|atom)@(type|kind|class|category|group|role)"},
+    {false, true, GRNN_SENSE_CATEGORY,
+     "@(community|cluster|club|block|partition|modularityclass|department|element|bipartite|"
+     "label[sv])"},
+    {false, true, GRNN_SENSE_CAPTION, "?(node)label"},
+    {false, true, GRNN_SENSE_UNKNOWN, "value"},
+    {false, false, GRNN_SENSE_GRAPH, "graphindex"},
+};
+
+grnn_sense grnn_column_sense(grnn_span name, bool is_of_edges, int *rank) {
+    plain_name plain = simplify_untyped(name);
+    *rank = 0;
+    for (int i = 0; i < GRNN_COUNT(senses) && !is_one_of("?(edge|link)", plain.text); i++)
+        if (senses[i].is_of_edges == is_of_edges && is_one_of(senses[i].pattern, plain.text)) {
+            *rank = senses[i].is_picked ? GRNN_COUNT(senses) - i : 0;
+            return senses[i].sense;
+        }
+    bool is_code = is_one_of("*@(id|code|type|class|category|group|label|zip|target)", plain.text);
+    return is_code ? GRNN_SENSE_CATEGORY : GRNN_SENSE_UNKNOWN;
+}
+
+bool grnn_column_is_called(grnn_span name, const char *wanted) {
+    plain_name plain = simplify(grnn_span_of(wanted));
+    return grnn_span_equals(name, grnn_span_of(wanted)) ||
+           (plain.text[0] && (strcmp(simplify(name).text, plain.text) == 0 ||
+                              strcmp(simplify_untyped(name).text, plain.text) == 0));
+}
+
 int64_t grnn_column_find(const grnn_row *header, const char *name) {
     grnn_span wanted = {name, (int64_t)strlen(name)};
     for (int64_t i = 0; i < header->count; i++)

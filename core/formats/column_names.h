@@ -25,5 +25,22 @@ grnn_ends_naming grnn_column_find_ends(const grnn_row *header, int64_t *source, 
 // Whether one names people and the other things, so that user 1 is not item 1.
 bool grnn_columns_are_two_kinds(grnn_span a, grnn_span b);
 
+// What an attribute's values are likely to be. From GRNN_SENSE_CATEGORY on, numbers are only names.
+typedef enum {
+    GRNN_SENSE_UNKNOWN,
+    GRNN_SENSE_WEIGHT,
+    GRNN_SENSE_UNNAMED, // the third column of a table without a header: a weight, or a time
+    GRNN_SENSE_CATEGORY,
+    GRNN_SENSE_CAPTION, // a node's "label": a category, or its name
+    GRNN_SENSE_CLASS,   // a category by the format's own word
+    GRNN_SENSE_GRAPH,   // a node's "graph_index"
+} grnn_sense;
+
+// `rank` is higher for a likelier label, and 0 for one that a user has to ask for.
+grnn_sense grnn_column_sense(grnn_span name, bool is_of_edges, int *rank);
+
+// Neo4j's "age:int" is called "age" too.
+bool grnn_column_is_called(grnn_span name, const char *wanted);
+
 // The column of that name, or -1. An exact match comes first.
 int64_t grnn_column_find(const grnn_row *header, const char *name);

@@ -5,5 +5,6 @@
 #include "graph/graph.h"
 
 // The file appears whole or not at all, but is not synced. Linear time and constant memory.
+// Directed graphs in a format that cannot hold direction fail as GRNN_INVALID.
 grnn_status grnn_export(const grnn_collection *collection, grnn_export_format format,
                         const char *path, grnn_error *error);

@@ -2,14 +2,22 @@
 
 #include "base/options.h"
 
-const char *const grnn_export_format_names[] = {"sparse6", "edgelist", "csv",
-                                                "json",    "graphml",  NULL};
+const char *const grnn_export_format_names[] = {"sparse6", "edgelist",  "csv", "json", "graphml",
+                                                "gexf",    "node-link", "zip", NULL};
 
 const char *const grnn_export_media_types[] = {
-    "text/plain", "text/plain", "text/csv", "application/json", "application/graphml+xml",
+    "text/plain",
+    "text/plain",
+    "text/csv",
+    "application/json",
+    "application/graphml+xml",
+    "application/gexf+xml",
+    "application/json",
+    "application/zip",
 };
 
-const char *const grnn_export_extensions[] = {"s6", "edgelist", "csv", "json", "graphml"};
+const char *const grnn_export_extensions[] = {"s6",      "edgelist", "csv",  "json",
+                                              "graphml", "gexf",     "json", "zip"};
 
 grnn_status grnn_export_format_parse(const char *name, grnn_export_format *format,
                                      grnn_error *error) {

@@ -9,6 +9,9 @@ typedef enum {
     GRNN_EXPORT_CSV,
     GRNN_EXPORT_JSON,
     GRNN_EXPORT_GRAPHML,
+    GRNN_EXPORT_GEXF,
+    GRNN_EXPORT_NODE_LINK,
+    GRNN_EXPORT_ZIP,
     GRNN_EXPORT_FORMAT_COUNT,
 } grnn_export_format;
 

@@ -5,7 +5,7 @@
 #include "formats/reader.h"
 
 #define REPACK "; unpack it, or use gzip, zip or tar"
-#define CONVERT ", which is not supported; convert it to an edge list, CSV, graph6 or sparse6"
+#define CONVERT ", which is not supported; convert it to CSV or GraphML"
 
 static const struct {
     const char *magic, *description;
@@ -28,15 +28,10 @@ static const struct {
 static const struct {
     const char *description, *line, *extension;
 } text_formats[] = {
-    {"Matrix Market", "%?(%)MatrixMarket*", ".mtx"},
-    {"Pajek", "\\*@(vertices|network|arcs|edges)*", ".paj"},
-    {"GML", "@(graph|graph*([ \t])[[]*|Creator \"*)", ".gml"},
     {"Graphviz DOT", "?(strict )?(di)graph@(| *){*", ".dot"},
     {"Graphviz DOT", "?(strict )digraph?( *)", ".gv"},
-    {"GraphML", "<graphml*", ".graphml"},
-    {"GEXF", "<gexf*", ".gexf"},
-    {"XML (such as GraphML or GEXF) or HTML", "<*", NULL},
-    {"JSON", "[[{]*", ".json"},
+    {"HTML, or XML other than GraphML and GEXF", "<*", NULL},
+    {"JSON without nodes and edges", "[[{]*", NULL},
     {"digraph6", "@(>>digraph6<<*|&+([?-~]))", ".d6"},
     {"DIMACS", "p @(edge|col|sp) *", ".col"},
     {"UCINET DL", "dl@(| n*=*)", ".dl"},
@@ -72,13 +67,17 @@ static const char *name_text_format(const char *name, const char *first, const c
     return NULL;
 }
 
-grnn_status grnn_refuse_foreign(const grnn_importer *importer, const grnn_input *input,
-                                grnn_span line, grnn_error *error) {
+grnn_status grnn_refuse_binary(const grnn_input *input, grnn_error *error) {
     for (int i = 0; is_binary(input); i++) // the last magic matches anything
         if (grnn_input_starts_with(input, binary_formats[i].magic))
             return GRNN_FAIL(error, GRNN_BAD_DATA, "this is %s", binary_formats[i].description);
-    if (importer->request->options.format != GRNN_IMPORT_AUTO ||
-        importer->result->format != GRNN_IMPORT_EDGELIST)
+    return GRNN_OK;
+}
+
+grnn_status grnn_refuse_foreign(const grnn_importer *importer, const grnn_input *input,
+                                grnn_import_format format, grnn_span line, grnn_error *error) {
+    GRNN_TRY(grnn_refuse_binary(input, error));
+    if (importer->request->options.format != GRNN_IMPORT_AUTO || format != GRNN_IMPORT_EDGELIST)
         return GRNN_OK;
     if (grnn_name_ends_with(importer->name, "_A.txt") &&
         line_matches("+([0-9]), +([0-9])", line.at))
@@ -86,10 +85,10 @@ grnn_status grnn_refuse_foreign(const grnn_importer *importer, const grnn_input 
                          "this is part of a TU collection; zip it with its _graph_indicator.txt, "
                          "or give format=edgelist to read it as one graph");
     const char *first = input->at + (grnn_input_starts_with(input, "\xef\xbb\xbf") ? 3 : 0);
-    const char *format = name_text_format(importer->name, first, line.at);
-    if (!format)
+    const char *description = name_text_format(importer->name, first, line.at);
+    if (!description)
         return GRNN_OK;
     return GRNN_FAIL(error, GRNN_BAD_DATA,
                      "this looks like %s" CONVERT ". If it is an edge list, give format=edgelist",
-                     format);
+                     description);
 }

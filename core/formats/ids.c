@@ -97,24 +97,57 @@ void grnn_ids_prefetch(const grnn_ids *ids, int32_t scope, grnn_span id) {
         __builtin_prefetch(&ids->slots[hash_id(ids, scope, id) & (ids->capacity - 1)]);
 }
 
-grnn_status grnn_ids_number(grnn_ids *ids, int32_t scope, grnn_span id, int32_t *number,
-                            grnn_error *error) {
-    if (ids->count >= ids->capacity / 2)
-        GRNN_TRY(grow(ids, error));
+// The id's slot, or the free one that it would take. `key` lacks a long id's offset.
+static inline slot *probe(const grnn_ids *ids, int32_t scope, grnn_span id, uint64_t *key) {
     bool is_long = id.length > 8;
     uint64_t at = hash_id(ids, scope, id);
-    uint64_t key = is_long ? (at >> 48 | 1) << 8 : first_word(id.at, id.length);
+    *key = is_long ? (at >> 48 | 1) << 8 : first_word(id.at, id.length);
     slot *held;
     for (; (held = &ids->slots[at & (ids->capacity - 1)])->key; at++)
-        if (held->scope == scope && (is_long ? holds_long(ids, held, key, id) : held->key == key)) {
-            *number = held->number;
-            return GRNN_OK;
-        }
-    if (is_long)
-        GRNN_TRY(store_long(ids, id, &key, error));
-    *number = ids->count++;
-    *held = (slot){key, scope, *number};
+        if (held->scope == scope && (is_long ? holds_long(ids, held, *key, id) : held->key == *key))
+            break;
+    return held;
+}
+
+grnn_status grnn_ids_put(grnn_ids *ids, int32_t scope, grnn_span id, int32_t fresh, int32_t *number,
+                         grnn_error *error) {
+    if (ids->count >= ids->capacity / 2)
+        GRNN_TRY(grow(ids, error));
+    uint64_t key;
+    slot *held = probe(ids, scope, id, &key);
+    if (!held->key) {
+        if (id.length > 8)
+            GRNN_TRY(store_long(ids, id, &key, error));
+        *held = (slot){key, scope, fresh};
+        ids->count++;
+    }
+    *number = held->number;
     return GRNN_OK;
+}
+
+grnn_status grnn_ids_number(grnn_ids *ids, int32_t scope, grnn_span id, int32_t *number,
+                            grnn_error *error) {
+    return grnn_ids_put(ids, scope, id, ids->count, number, error);
+}
+
+int32_t grnn_ids_find(const grnn_ids *ids, int32_t scope, grnn_span id) {
+    uint64_t key;
+    const slot *held = ids->slots && id.length ? probe(ids, scope, id, &key) : NULL;
+    return held && held->key ? held->number : -1;
+}
+
+bool grnn_ids_next(const grnn_ids *ids, grnn_id_cursor *cursor) {
+    while (cursor->slot < ids->capacity) {
+        const slot *held = &ids->slots[cursor->slot++];
+        if (!held->key)
+            continue;
+        const char *text = (const char *)&held->key;
+        cursor->id = *text ? (grnn_span){text, (int64_t)strnlen(text, sizeof held->key)}
+                           : grnn_span_of(long_id(ids, held));
+        cursor->number = held->number;
+        return true;
+    }
+    return false;
 }
 
 void grnn_ids_free(grnn_ids *ids) {

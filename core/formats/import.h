@@ -16,12 +16,30 @@ typedef struct {
     grnn_import_limits limits;
 } grnn_import_request;
 
+typedef enum {
+    GRNN_LINE_EDGES,
+    GRNN_LINE_NODES,
+    GRNN_LINE_HEADER, // also titles, and the heads of sections
+    GRNN_LINE_COMMENT,
+    GRNN_LINE_BLANK,
+    GRNN_LINE_KINDS,
+} grnn_line_kind;
+
+// What became of the attributes of nodes, or of edges.
+typedef struct {
+    int64_t pooled;     // items whose label is not their own value
+    json_t *unmodelled; // the names of the other attributes
+} grnn_attribute_account;
+
+// Each json_t is an array of texts, or NULL for none.
 typedef struct {
     grnn_collection collection;
     grnn_import_format format;
-    int64_t self_loops_dropped, duplicates_merged;
+    int64_t edges_listed, reverse_arcs_added, self_loops_dropped, duplicates_merged;
+    int64_t lines[GRNN_LINE_KINDS]; // of formats that are made of lines
     bool looks_directed;
-    json_t *notes; // an array of sentences on what was left out, or NULL for none
+    grnn_attribute_account nodes, edges;
+    json_t *ignored_files, *notes;
 } grnn_imported;
 
 // Streams the file, in time and memory linear in its edges and ids. Nodes are numbered in the order
@@ -30,3 +48,6 @@ typedef struct {
 grnn_status grnn_import(grnn_imported *imported, const grnn_import_request *request,
                         grnn_error *error);
 void grnn_imported_free(grnn_imported *imported);
+
+// A new object with the counts, the labels and what was left out; NULL when out of memory.
+json_t *grnn_imported_describe(const grnn_imported *imported);

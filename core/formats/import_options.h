@@ -11,6 +11,13 @@ typedef enum {
     GRNN_IMPORT_GRAPH6,
     GRNN_IMPORT_SPARSE6,
     GRNN_IMPORT_TU,
+    GRNN_IMPORT_GRAPHML,
+    GRNN_IMPORT_GEXF,
+    GRNN_IMPORT_GML,
+    GRNN_IMPORT_JSON,
+    GRNN_IMPORT_PAJEK,
+    GRNN_IMPORT_MTX,
+    GRNN_IMPORT_KONECT,
     GRNN_IMPORT_FORMAT_COUNT,
 } grnn_import_format;
 
@@ -25,7 +32,8 @@ typedef enum {
 typedef struct {
     grnn_import_format format;
     bool directed, literal_ids;
-    grnn_text source, target; // a column's name, or its number from 1; empty to find them
+    grnn_text source, target;         // a column's name, or its number from 1; empty to find them
+    grnn_text node_label, edge_label; // likewise, or "none"
     grnn_header_choice header;
 } grnn_import_options;
 

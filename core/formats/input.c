@@ -8,8 +8,34 @@
 
 bool grnn_span_matches(const char *pattern, grnn_span span) {
     char text[80];
-    snprintf(text, sizeof text, "%.*s", (int)span.length, span.at);
+    snprintf(text, sizeof text, "%.*s", (int)GRNN_MIN(span.length, 79), span.at);
     return fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+bool grnn_span_is_one_of(grnn_span span, const char *const *words) {
+    for (; *words; words++)
+        if (**words == *span.at && grnn_span_equals(grnn_span_of(*words), span))
+            return true;
+    return false;
+}
+
+int64_t grnn_span_count(grnn_span span) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < span.length; i++) {
+        if (!grnn_is_digit(span.at[i]))
+            return -1;
+        count = GRNN_MIN(10 * count + (span.at[i] - '0'), INT64_MAX / 16);
+    }
+    return span.length ? count : -1;
+}
+
+grnn_span grnn_span_take_word(grnn_span *rest) {
+    *rest = grnn_span_trim(*rest);
+    grnn_span word = {rest->at, 0};
+    while (word.length < rest->length && !grnn_is_blank(word.at[word.length]))
+        word.length++;
+    *rest = (grnn_span){rest->at + word.length, rest->length - word.length};
+    return word;
 }
 
 static grnn_status start(grnn_input *input, grnn_error *error) {

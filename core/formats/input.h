@@ -16,8 +16,18 @@ typedef struct {
     int64_t length;
 } grnn_span;
 
+// NULL gives an empty span.
+static inline grnn_span grnn_span_of(const char *text) {
+    return text ? (grnn_span){text, (int64_t)strlen(text)} : (grnn_span){"", 0};
+}
+
 static inline bool grnn_span_equals(grnn_span a, grnn_span b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
+}
+
+// Whether it is that word, in any case.
+static inline bool grnn_span_is(grnn_span span, const char *word) {
+    return span.length == (int64_t)strlen(word) && strncasecmp(span.at, word, span.length) == 0;
 }
 
 static inline bool grnn_is_blank(char c) {
@@ -35,6 +45,15 @@ static inline grnn_span grnn_span_trim(grnn_span span) {
         span.at++, span.length--;
     return span;
 }
+
+// `words` ends with NULL, and `span` is not empty.
+bool grnn_span_is_one_of(grnn_span span, const char *const *words);
+
+// The value of a span of digits, capped far above any limit; otherwise -1.
+int64_t grnn_span_count(grnn_span span);
+
+// Cuts the first word off `rest`. It is empty at the end.
+grnn_span grnn_span_take_word(grnn_span *rest);
 
 // Whether its first 79 bytes match an extended shell pattern, such as "@(a|b)+([0-9])", in any
 // case.
@@ -54,6 +73,7 @@ struct grnn_input {
     void *state;
     grnn_input *below;       // owned; what this layer decodes
     char *buffer, *at, *end; // the unread bytes are `at` to `end`, where a NUL follows them
+    bool is_recoded;         // to UTF-8, whatever the text says of itself
     bool has_ended;          // nothing comes after `end`
     int64_t pulled, limit;   // more than `limit` bytes fail as GRNN_TOO_LARGE
     int64_t line;            // of the last line returned

@@ -83,5 +83,7 @@ grnn_status grnn_input_decode_utf16(grnn_input *input, grnn_error *error) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
         return GRNN_FAIL_ERRNO(error, "convert UTF-16");
-    return grnn_input_push(input, &utf16_kind, converter, error);
+    GRNN_TRY(grnn_input_push(input, &utf16_kind, converter, error));
+    input->is_recoded = true;
+    return GRNN_OK;
 }

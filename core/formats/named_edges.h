@@ -1,4 +1,5 @@
-// Collects edges whose ends are ids, and hands them to the importer as graphs.
+// Collects edges whose ends are ids, in a table whose rows may be anything else, and hands them to
+// the importer.
 #pragma once
 
 #include "formats/ids.h"
@@ -7,7 +8,7 @@
 // An edge, or with an empty second end, a node alone.
 typedef struct {
     grnn_span ends[2];
-    int32_t graph; // 0 unless `has_graphs`
+    int32_t graph;
     int64_t line;
 } grnn_named_edge;
 
@@ -26,15 +27,11 @@ grnn_status grnn_id_tally_check(const grnn_id_tally *tally, grnn_error *error);
 
 #define GRNN_IF_IT_IS_AN_ID "; remove the line, or give literal_ids=true if it is an edge"
 
-// Set the first three members, and zero the rest.
+// Set the first two members, and zero the rest.
 typedef struct {
     grnn_importer *importer;
-    bool has_graphs;   // each graph has ids of its own
-    bool is_bipartite; // and so has each end
+    bool is_bipartite; // each end has ids of its own
 
-    grnn_ids ids;
-    grnn_edges edges;
-    grnn_membership partition;
     grnn_id_tally tallies[2]; // by the end at which an id first came
 
     // Edges wait here while their ids' slots load: a large file's time would go to those misses.
@@ -47,20 +44,9 @@ typedef struct {
 grnn_status grnn_named_edges_add(grnn_named_edges *named, const grnn_named_edge *edge,
                                  grnn_error *error);
 
-// Brings `ids` and `edges` up to date.
+// Brings the importer up to date.
 grnn_status grnn_named_edges_flush(grnn_named_edges *named, grnn_error *error);
 
-// After a flush, for a single graph: the edges whose two ends have no other edge. `is_first` tells
-// whether the first edge is one.
-grnn_status grnn_named_edges_count_apart(const grnn_named_edges *named, int64_t *count,
-                                         bool *is_first, grnn_error *error);
-
-// Removes such a first edge and its ends. Only grnn_named_edges_finish may follow.
-void grnn_named_edges_drop_first(grnn_named_edges *named);
-
-// Adds the graphs collected so far, and starts anew. A single graph gets lone nodes up to
-// `declared_nodes`; if that is -1 and it has none, it is left out.
-grnn_status grnn_named_edges_finish(grnn_named_edges *named, int64_t declared_nodes,
-                                    grnn_error *error);
-
-void grnn_named_edges_free(grnn_named_edges *named);
+// Adds an edge at once, and gives its ends. The second is -1 for a node alone.
+grnn_status grnn_named_edges_add_now(grnn_named_edges *named, const grnn_named_edge *edge,
+                                     int32_t nodes[2], grnn_error *error);

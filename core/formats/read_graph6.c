@@ -13,12 +13,14 @@ static bool is_all_sixbit(const char *at, int64_t length) {
     return length == 0;
 }
 
-bool grnn_is_sparse6(grnn_span line) {
+bool grnn_is_sparse6(const grnn_input *input, grnn_span line) {
+    (void)input;
     return strncmp(line.at, ">>sparse6<<", 11) == 0 ||
            (line.length > 1 && *line.at == ':' && is_all_sixbit(line.at + 1, line.length - 1));
 }
 
-bool grnn_is_graph6(grnn_span line) {
+bool grnn_is_graph6(const grnn_input *input, grnn_span line) {
+    (void)input;
     if (strncmp(line.at, ">>graph6<<", 10) == 0)
         return true;
     if (line.length == 0 || !is_all_sixbit(line.at, line.length))
@@ -32,14 +34,10 @@ bool grnn_is_graph6(grnn_span line) {
 typedef struct {
     grnn_importer *importer;
     grnn_input *input;
-    grnn_edges edges;
-    uint64_t bits; // the low `count` are unread
+    int32_t first_node; // of the graph being read
+    uint64_t bits;      // the low `count` are unread
     int count;
 } decoder;
-
-static void decoder_free(decoder *state) {
-    grnn_edges_free(&state->edges);
-}
 
 // Sets `value` to the next `width` bits, or to -1 if the line has fewer.
 static grnn_status take(decoder *state, int width, int64_t *value, grnn_error *error) {
@@ -73,12 +71,12 @@ static grnn_status read_node_count(decoder *state, int64_t *nodes, grnn_error *e
         GRNN_TRY(take(state, is_huge ? 36 : 18, nodes, error));
     }
     return *nodes < 0 ? fail_short(state, error)
-                      : grnn_importer_check(state->importer, *nodes, 0, error);
+                      : grnn_importer_add_nodes(state->importer, *nodes, error);
 }
 
 static grnn_status add_edge(decoder *state, int64_t u, int64_t v, grnn_error *error) {
-    GRNN_TRY(grnn_importer_check(state->importer, 0, state->edges.count, error));
-    return grnn_edges_add(&state->edges, (int32_t)u, (int32_t)v, error);
+    return grnn_importer_add_edge(state->importer, (int32_t)(state->first_node + u),
+                                  (int32_t)(state->first_node + v), error);
 }
 
 // The upper triangle of the adjacency matrix, column by column.
@@ -126,7 +124,9 @@ static void skip(grnn_input *input, const char *text) {
 static grnn_status read_graph(decoder *state, grnn_error *error) {
     bool is_sparse = *state->input->at == ':';
     state->input->at += is_sparse;
-    state->edges.count = state->count = 0;
+    state->count = 0;
+    state->first_node = state->importer->nodes;
+    GRNN_TRY(grnn_importer_start_graph(state->importer, error));
     int64_t nodes;
     GRNN_TRY(read_node_count(state, &nodes, error));
     GRNN_TRY((is_sparse ? read_sparse : read_dense)(state, nodes, error));
@@ -134,14 +134,12 @@ static grnn_status read_graph(decoder *state, grnn_error *error) {
     if (is_sixbit(*state->input->at))
         return GRNN_FAIL_LINE(error, state->input->line + 1,
                               "the line is too long for a graph of %jd nodes", nodes);
-    if (!grnn_is_blank(*state->input->at))
-        return fail_short(state, error);
-    return grnn_importer_add(state->importer, nodes, state->edges.items, state->edges.count, error);
+    return grnn_is_blank(*state->input->at) ? GRNN_OK : fail_short(state, error);
 }
 
 grnn_status grnn_read_graph6(grnn_importer *importer, grnn_input *input, grnn_error *error) {
-    GRNN_AUTO(decoder) state = {.importer = importer, .input = input};
-    importer->direction = GRNN_DIRECTION_UNDIRECTED;
+    decoder state = {.importer = importer, .input = input};
+    int64_t first_edge = importer->edges.count;
     for (;;) {
         if (input->end - input->at < 256) // enough to see whatever comes before a graph
             GRNN_TRY(grnn_input_fill(input, error));
@@ -149,12 +147,18 @@ grnn_status grnn_read_graph6(grnn_importer *importer, grnn_input *input, grnn_er
         input->at += strspn(input->at, " \t");
         skip(input, ">>graph6<<");
         skip(input, ">>sparse6<<");
-        if (!grnn_is_blank(*input->at) && *input->at != '#')
+        grnn_line_kind kind = grnn_is_blank(*input->at) ? GRNN_LINE_BLANK
+                              : *input->at == '#'       ? GRNN_LINE_COMMENT
+                                                        : GRNN_LINE_EDGES;
+        if (kind == GRNN_LINE_EDGES)
             GRNN_TRY(read_graph(&state, error));
         grnn_span rest;
         GRNN_TRY(grnn_input_line(input, &rest, error));
+        input->line += !rest.at && kind == GRNN_LINE_EDGES; // a last line without an end
+        grnn_importer_count_lines(importer, input, kind);
         if (!rest.at)
-            return GRNN_OK;
+            return grnn_importer_declare(importer, first_edge, importer->edges.count,
+                                         GRNN_DIRECTION_UNDIRECTED, error);
         rest = grnn_span_trim(rest);
         if (rest.length && *rest.at != '#')
             return GRNN_FAIL_LINE(error, input->line,

@@ -1,13 +1,11 @@
 // Edge lists, CSV and TSV: one edge a row. table_layout.c works out which rows and columns.
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "formats/named_edges.h"
 #include "formats/row.h"
 #include "formats/table_layout.h"
-
-enum { MOST_DIGITS = 20 };
+#include "formats/table_sample.h"
 
 typedef struct {
     grnn_importer *importer;
@@ -15,7 +13,10 @@ typedef struct {
     grnn_span source_name, target_name;
     grnn_row row;
     int64_t rows, comments, repeated_headers; // the last two count only those among the rows
+    int64_t widest;                           // of the rows so far
+    grnn_line_kind line_kind;                 // of the line being read
     bool is_konect;
+    grnn_direction direction; // as a comment declares it
 
     // The first row.
     bool has_fractional_weights;
@@ -23,15 +24,19 @@ typedef struct {
     int64_t first_cells, first_numbers[2];
 
     grnn_named_edges named;
-    grnn_ids graph_ids;
+    int64_t first_edge, next_edge; // the importer's numbers, counting the edges that wait
+    int32_t first_node;
     grnn_id_tally graph_tally;
-    int64_t declared_nodes; // of the graph being read; -1 if no comment declared them
+
+    // The graph being read.
+    int32_t graph;          // -1 until a row or a comment calls for one
+    bool is_divided;        // a comment has started it
+    int64_t declared_nodes; // -1 if that comment does not say
+    int32_t nodes_before;
 } table_reader;
 
 static void table_reader_free(table_reader *reader) {
     grnn_row_free(&reader->row);
-    grnn_named_edges_free(&reader->named);
-    grnn_ids_free(&reader->graph_ids);
 }
 
 static bool take_word(const char **at, const char *word) {
@@ -47,30 +52,51 @@ static int64_t take_number(const char **at) {
 }
 
 // SNAP's "# Directed graph"; KONECT's "% sym", "% asym" and "% bip", which numbers each side
-// from 1.
+// from 1. A spreadsheet may have put separators after the word.
 static void read_declaration(table_reader *reader, const char *text) {
-    reader->named.is_bipartite |= take_word(&text, "bip ");
-    bool is_asymmetric = take_word(&text, "asym "), is_symmetric = take_word(&text, "sym ");
-    reader->is_konect |= reader->named.is_bipartite || is_asymmetric || is_symmetric;
-    if (is_asymmetric || take_word(&text, "directed "))
-        reader->importer->direction = GRNN_DIRECTION_DIRECTED;
-    else if (is_symmetric || take_word(&text, "undirected "))
-        reader->importer->direction = GRNN_DIRECTION_UNDIRECTED;
+    text += strspn(text, " \t,;");
+    grnn_span word = {text, (int64_t)strcspn(text, " \t,;\"\r\n")};
+    bool is_asymmetric = grnn_span_is(word, "asym"), is_symmetric = grnn_span_is(word, "sym");
+    reader->named.is_bipartite |= grnn_span_is(word, "bip");
+    reader->is_konect |= grnn_span_is(word, "bip") || is_asymmetric || is_symmetric;
+    if (is_asymmetric || grnn_span_is(word, "directed"))
+        reader->direction = GRNN_DIRECTION_DIRECTED;
+    else if (is_symmetric || grnn_span_is(word, "undirected"))
+        reader->direction = GRNN_DIRECTION_UNDIRECTED;
+}
+
+static grnn_status open_graph(table_reader *reader, grnn_error *error) {
+    grnn_importer *importer = reader->importer;
+    GRNN_TRY(reader->is_divided ? grnn_importer_start_graph(importer, error)
+                                : grnn_importer_find_graph(importer, GRNN_ONLY_GRAPH, 0, error));
+    reader->graph = importer->graph;
+    reader->nodes_before = importer->nodes;
+    return GRNN_OK;
+}
+
+// Adds the declared nodes that no edge has named.
+static grnn_status close_graph(table_reader *reader, grnn_error *error) {
+    GRNN_TRY(grnn_named_edges_flush(&reader->named, error));
+    int64_t lone = reader->declared_nodes - (reader->importer->nodes - reader->nodes_before);
+    reader->graph = -1;
+    return lone > 0 ? grnn_importer_add_nodes(reader->importer, lone, error) : GRNN_OK;
 }
 
 // "# graph 3: 20 nodes" starts a graph.
 static grnn_status read_comment(table_reader *reader, grnn_span line, grnn_error *error) {
     const char *text = line.at + strspn(line.at, "\"#%");
+    reader->line_kind = GRNN_LINE_COMMENT;
     if (reader->layout.graph >= 0 || !take_word(&text, "graph") || take_number(&text) < 0) {
         reader->comments += reader->rows > 0;
         if (reader->rows == 0)
             read_declaration(reader, text);
         return GRNN_OK;
     }
-    GRNN_TRY(grnn_named_edges_finish(&reader->named, reader->declared_nodes, error));
+    GRNN_TRY(close_graph(reader, error));
     int64_t nodes = take_word(&text, ":") ? take_number(&text) : -1;
     reader->declared_nodes = take_word(&text, "nodes") ? nodes : -1;
-    return GRNN_OK;
+    reader->is_divided = true;
+    return reader->declared_nodes >= 0 ? open_graph(reader, error) : GRNN_OK;
 }
 
 // A longer row may have shifted its columns, or list a node's neighbours, and must not lose them.
@@ -78,10 +104,10 @@ static grnn_status check_width(table_reader *reader, grnn_error *error) {
     const grnn_table_layout *layout = &reader->layout;
     const grnn_row *row = &reader->row;
     if (layout->has_header && row->count > layout->width)
-        return GRNN_FAIL_LINE(error, row->line,
-                              "%jd fields, but the header has %jd; name every column, and quote "
-                              "any field that holds the separator",
-                              row->count, layout->width);
+        return GRNN_FAIL_LINE(error, row->line, GRNN_WIDER_THAN_HEADER, row->count, layout->width);
+    for (; reader->widest < row->count; reader->widest++)
+        GRNN_TRY(grnn_table_columns_add(&reader->layout.attributes, reader->widest,
+                                        grnn_span_of(""), false, GRNN_OF_EDGE, error));
     bool is_weight =
         row->count == 2 ? reader->has_fractional_weights : grnn_is_fraction(grnn_row_field(row, 2));
     bool has_empty_cell =
@@ -95,15 +121,15 @@ static grnn_status check_width(table_reader *reader, grnn_error *error) {
         row->count, layout->width);
 }
 
-static grnn_status number_graph(table_reader *reader, int32_t *graph, grnn_error *error) {
+static grnn_status find_graph(table_reader *reader, grnn_error *error) {
+    grnn_importer *importer = reader->importer;
+    if (reader->layout.graph < 0)
+        return reader->graph < 0 ? open_graph(reader, error) : GRNN_OK;
     grnn_span id = grnn_row_field(&reader->row, reader->layout.graph);
-    if (id.length == 0)
-        return GRNN_FAIL_LINE(error, reader->row.line, "the graph column is empty");
-    GRNN_TRY(grnn_importer_check(reader->importer, reader->graph_ids.count, 0, error));
-    GRNN_TRY(grnn_ids_number(&reader->graph_ids, 0, id, graph, error));
-    if (*graph == reader->named.partition.graphs)
+    int32_t known = importer->graphs;
+    GRNN_TRY(grnn_importer_find_graph(importer, id, reader->row.line, error));
+    if ((reader->graph = importer->graph) == known)
         grnn_id_tally_add(&reader->graph_tally, id, reader->row.line);
-    reader->named.partition.graphs = reader->graph_ids.count;
     return GRNN_OK;
 }
 
@@ -118,22 +144,39 @@ static void inspect_first_row(table_reader *reader) {
         const char *text = grnn_row_field(row, i).at;
         reader->first_numbers[i] = take_number(&text);
     }
-    const char *type = grnn_row_field(row, reader->layout.type).at;
-    if (take_word(&type, "directed"))
-        reader->importer->direction = GRNN_DIRECTION_DIRECTED;
-    else if (take_word(&type, "undirected"))
-        reader->importer->direction = GRNN_DIRECTION_UNDIRECTED;
 }
 
-// One spelling for a whole number: pandas writes 7.0 and R writes 1e+05, each in some columns only.
-static grnn_span respell(grnn_span id, char digits[static MOST_DIGITS + 1]) {
-    if (id.length < 5 || memcmp(id.at + id.length - 4, "e+", 2) != 0 || !grnn_is_number(id))
-        return grnn_without_point_zero(id);
-    char *end;
-    double value = strtod(id.at, &end);
-    if (end != id.at + id.length || value != floor(value) || fabs(value) >= 1e15)
-        return id;
-    return (grnn_span){digits, snprintf(digits, MOST_DIGITS + 1, "%jd", (intmax_t)value)};
+// The direction and the values of the edge that is about to be added.
+static grnn_status describe_edge(table_reader *reader, grnn_error *error) {
+    grnn_importer *importer = reader->importer;
+    const grnn_row *row = &reader->row;
+    int64_t edge = reader->next_edge++;
+    grnn_direction direction = reader->layout.type < 0
+                                   ? reader->direction
+                                   : grnn_direction_of(grnn_row_field(row, reader->layout.type));
+    if (direction)
+        GRNN_TRY(grnn_importer_declare(importer, edge, edge + 1, direction, error));
+    if (!reader->layout.attributes.count && !row->dictionary.length)
+        return GRNN_OK;
+    GRNN_TRY(grnn_table_columns_put(&reader->layout.attributes, row, GRNN_OF_EDGE, error));
+    if (row->dictionary.length)
+        GRNN_TRY(grnn_table_put_dictionary(importer, row, error));
+    return grnn_attributes_assign(&importer->edge_attributes, edge, error);
+}
+
+static grnn_status add_row(table_reader *reader, const grnn_named_edge *edge, grnn_error *error) {
+    const grnn_table_columns *attributes = &reader->layout.attributes;
+    if (edge->ends[1].length)
+        GRNN_TRY(describe_edge(reader, error));
+    if (!attributes->has_node_values)
+        return grnn_named_edges_add(&reader->named, edge, error);
+    int32_t nodes[2];
+    GRNN_TRY(grnn_named_edges_add_now(&reader->named, edge, nodes, error));
+    for (int end = 0; end < 2 && nodes[end] >= 0; end++) {
+        GRNN_TRY(grnn_table_columns_put(attributes, &reader->row, end, error));
+        GRNN_TRY(grnn_importer_describe_node(reader->importer, nodes[end], error));
+    }
+    return GRNN_OK;
 }
 
 static grnn_status read_row(table_reader *reader, grnn_error *error) {
@@ -144,21 +187,22 @@ static grnn_status read_row(table_reader *reader, grnn_error *error) {
     if (layout->has_header && grnn_span_equals(source, reader->source_name) &&
         grnn_span_equals(target, reader->target_name)) {
         reader->repeated_headers++; // files that were joined
+        reader->line_kind = GRNN_LINE_HEADER;
         return GRNN_OK;
     }
     if (reader->rows++ == 0)
         inspect_first_row(reader);
     if (row->count != layout->width)
         GRNN_TRY(check_width(reader, error));
-    grnn_named_edge edge = {{source, target}, 0, row->line};
-    char digits[2][MOST_DIGITS + 1];
+    GRNN_TRY(find_graph(reader, error));
+    reader->line_kind = target.length ? GRNN_LINE_EDGES : GRNN_LINE_NODES;
+    grnn_named_edge edge = {{source, target}, reader->graph, row->line};
+    char digits[2][GRNN_MOST_DIGITS + 1];
     for (int end = 0; end < 2 && !reader->importer->request->options.literal_ids; end++)
-        edge.ends[end] = respell(edge.ends[end], digits[end]);
-    if (layout->graph >= 0)
-        GRNN_TRY(number_graph(reader, &edge.graph, error));
+        edge.ends[end] = grnn_respell_id(edge.ends[end], digits[end]);
     // With a graph column, write_csv.c gives a lone node no target, and an empty graph neither end.
     if (source.length && (target.length || layout->graph >= 0))
-        return grnn_named_edges_add(&reader->named, &edge, error);
+        return add_row(reader, &edge, error);
     if (target.length == 0 && grnn_is_number(grnn_row_field(row, layout->graph)))
         return GRNN_OK;
     return GRNN_FAIL_LINE(error, row->line,
@@ -190,6 +234,7 @@ static grnn_status read_marked(table_reader *reader, const grnn_input *input, gr
 static grnn_status read_line(table_reader *reader, grnn_input *input, grnn_span line,
                              grnn_error *error) {
     grnn_span text = grnn_span_trim(line);
+    reader->line_kind = GRNN_LINE_BLANK;
     if (text.length == 0)
         return GRNN_OK;
     if (grnn_is_comment(text))
@@ -202,8 +247,11 @@ static grnn_status read_line(table_reader *reader, grnn_input *input, grnn_span 
             return read_comment(reader, text, error);
         return status == GRNN_OK ? read_marked(reader, input, text, error) : status;
     }
-    if (input->line < reader->layout.first_line)
+    if (input->line < reader->layout.first_line) {
+        bool is_empty = (int64_t)strspn(text.at, ",;|\t ") >= text.length;
+        reader->line_kind = is_empty ? GRNN_LINE_BLANK : GRNN_LINE_HEADER;
         return GRNN_OK;
+    }
     GRNN_TRY(grnn_row_split(&reader->row, input, line, reader->layout.separator, error));
     return reader->row.count ? read_row(reader, error) : GRNN_OK;
 }
@@ -215,10 +263,11 @@ static grnn_status check_stray_rows(const table_reader *reader, grnn_error *erro
     GRNN_TRY(grnn_id_tally_check(&reader->graph_tally, error));
     GRNN_TRY(grnn_id_tally_check(&reader->named.tallies[0], error));
     GRNN_TRY(grnn_id_tally_check(&reader->named.tallies[1], error));
-    const grnn_edges *edges = &reader->named.edges;
-    bool is_units = reader->layout.has_header && reader->starts_with_loop && edges->count > 1;
-    for (int64_t i = 1; is_units && i < edges->count; i++)
-        is_units = GRNN_MIN(edges->items[i].u, edges->items[i].v) > 0;
+    const grnn_edges *edges = &reader->importer->edges;
+    bool is_units = reader->layout.has_header && reader->starts_with_loop &&
+                    edges->count > reader->first_edge + 1;
+    for (int64_t i = reader->first_edge + 1; is_units && i < edges->count; i++)
+        is_units = GRNN_MIN(edges->items[i].u, edges->items[i].v) > reader->first_node;
     return is_units ? GRNN_FAIL_LINE(error, reader->layout.first_line,
                                      "this looks like a row of units or types" GRNN_IF_IT_IS_AN_ID)
                     : GRNN_OK;
@@ -230,55 +279,86 @@ static grnn_status fail_first_row(const table_reader *reader, const char *what, 
         "this may be an edge or %s; give header=true to skip it, or header=false to keep it", what);
 }
 
+// Counts the file's edges whose two ends have no other edge. `is_first` tells whether the first is
+// one.
+static grnn_status count_apart(const table_reader *reader, int64_t *count, bool *is_first,
+                               grnn_error *error) {
+    const grnn_importer *importer = reader->importer;
+    GRNN_AUTO_FREE uint8_t *mentions = NULL; // up to 2
+    GRNN_ALLOCATE(mentions, importer->nodes - reader->first_node, error);
+    for (int pass = 0; pass < 2; pass++)
+        for (int64_t i = importer->edges.count - 1; i >= reader->first_edge; i--) {
+            int32_t u = importer->edges.items[i].u - reader->first_node,
+                    v = importer->edges.items[i].v - reader->first_node;
+            if (pass == 1)
+                *count += *is_first = u >= 0 && v >= 0 && mentions[u] == 1 && mentions[v] == 1;
+            if (pass == 0 && u >= 0)
+                mentions[u] += mentions[u] < 2;
+            if (pass == 0 && v >= 0)
+                mentions[v] += mentions[v] < 2;
+        }
+    return GRNN_OK;
+}
+
 // Two words that occur nowhere else are a header if hardly any other row is like that.
 static grnn_status settle_first_row(table_reader *reader, grnn_error *error) {
-    grnn_named_edges *named = &reader->named;
-    if (reader->layout.has_header || reader->declared_nodes >= 0 ||
-        reader->importer->request->options.header != GRNN_HEADER_AUTO)
+    grnn_importer *importer = reader->importer;
+    if (reader->layout.has_header || reader->is_divided || reader->is_konect ||
+        importer->request->options.header != GRNN_HEADER_AUTO)
         return GRNN_OK;
     if (reader->rows > 8 && reader->first_numbers[1] == reader->rows - 1 &&
-        reader->first_numbers[0] >= named->ids.count - 2)
+        reader->first_numbers[0] >= importer->nodes - reader->first_node - 2)
         return fail_first_row(reader, "the counts of nodes and edges", error);
     int64_t apart = 0;
     bool is_apart = false;
-    if (reader->layout.may_start_with_names && named->edges.count == reader->rows)
-        GRNN_TRY(grnn_named_edges_count_apart(named, &apart, &is_apart, error));
+    if (reader->layout.may_start_with_names)
+        GRNN_TRY(count_apart(reader, &apart, &is_apart, error));
     if (!is_apart || apart == reader->rows)
         return GRNN_OK;
     if (reader->rows < 100 * apart)
         return fail_first_row(reader, "a header, as its words occur nowhere else", error);
-    grnn_named_edges_drop_first(named);
-    grnn_importer_note(reader->importer, GRNN_HEADER_NOTE, reader->layout.first_line);
+    importer->graph_of[reader->first_node] = importer->graph_of[reader->first_node + 1] = -1;
+    importer->result->lines[GRNN_LINE_EDGES]--;
+    importer->result->lines[GRNN_LINE_HEADER]++;
+    grnn_importer_note(importer, GRNN_HEADER_NOTE, reader->layout.first_line);
     return GRNN_OK;
 }
 
 grnn_status grnn_read_table(grnn_importer *importer, grnn_input *input, grnn_error *error) {
     GRNN_AUTO(table_reader)
-    reader = {.importer = importer, .named.importer = importer, .declared_nodes = -1};
+    reader = {.importer = importer,
+              .named.importer = importer,
+              .first_edge = importer->edges.count,
+              .next_edge = importer->edges.count,
+              .first_node = importer->nodes,
+              .graph = -1,
+              .declared_nodes = -1};
     const grnn_table_layout *layout = &reader.layout;
     GRNN_TRY(grnn_table_layout_find(&reader.layout, importer, input, error));
     reader.named.is_bipartite = layout->is_bipartite;
-    reader.named.has_graphs = layout->graph >= 0;
-    reader.source_name = (grnn_span){layout->source_name, (int64_t)strlen(layout->source_name)};
-    reader.target_name = (grnn_span){layout->target_name, (int64_t)strlen(layout->target_name)};
-    importer->result->format = layout->separator == ' '    ? GRNN_IMPORT_EDGELIST
-                               : layout->separator == '\t' ? GRNN_IMPORT_TSV
-                                                           : GRNN_IMPORT_CSV;
+    reader.widest = layout->width;
+    reader.source_name = grnn_span_of(layout->source_name);
+    reader.target_name = grnn_span_of(layout->target_name);
     for (grnn_span line;;) {
         GRNN_TRY(grnn_input_line(input, &line, error));
         if (!line.at)
             break;
         GRNN_TRY(read_line(&reader, input, line, error));
+        grnn_importer_count_lines(importer, input, reader.line_kind);
         if (layout->first_line == 0 && input->pulled > GRNN_INPUT_WINDOW &&
             reader.declared_nodes < 0)
             return GRNN_FAIL(error, GRNN_BAD_DATA, "the first 1 MiB of the file holds no edge");
     }
-    GRNN_TRY(grnn_named_edges_flush(&reader.named, error));
+    GRNN_TRY(close_graph(&reader, error));
     GRNN_TRY(check_stray_rows(&reader, error));
     GRNN_TRY(settle_first_row(&reader, error));
     if (reader.comments)
         grnn_importer_note(importer, "comment lines skipped among the edges: %jd", reader.comments);
     if (reader.repeated_headers)
         grnn_importer_note(importer, "repeats of the header skipped: %jd", reader.repeated_headers);
-    return grnn_named_edges_finish(&reader.named, reader.declared_nodes, error);
+    importer->result->format = reader.is_konect            ? GRNN_IMPORT_KONECT
+                               : layout->separator == ' '  ? GRNN_IMPORT_EDGELIST
+                               : layout->separator == '\t' ? GRNN_IMPORT_TSV
+                                                           : GRNN_IMPORT_CSV;
+    return GRNN_OK;
 }

@@ -12,114 +12,192 @@ bool grnn_name_ends_with(const char *name, const char *ending) {
     return length >= wanted && strncasecmp(name + length - wanted, ending, wanted) == 0;
 }
 
-static grnn_status fail_limit(const grnn_importer *importer, const char *what, grnn_error *error) {
+grnn_direction grnn_direction_of(grnn_span word) {
+    if (grnn_span_is(word, "directed") || grnn_span_is(word, "true") || grnn_span_is(word, "1"))
+        return GRNN_DIRECTION_DIRECTED;
+    bool is_undirected = grnn_span_is(word, "undirected") || grnn_span_is(word, "mutual") ||
+                         grnn_span_is(word, "false") || grnn_span_is(word, "0");
+    return is_undirected ? GRNN_DIRECTION_UNDIRECTED : GRNN_DIRECTION_UNSAID;
+}
+
+void grnn_importer_free(grnn_importer *importer) {
+    grnn_ids_free(&importer->graph_ids);
+    grnn_ids_free(&importer->ids);
+    free(importer->graph_of);
+    free(importer->is_listed.items);
+    free(importer->is_mutual.items);
+    grnn_edges_free(&importer->edges);
+    grnn_attributes_free(&importer->node_attributes);
+    grnn_attributes_free(&importer->edge_attributes);
+}
+
+grnn_status grnn_importer_fail_limit(const grnn_importer *importer, const char *what,
+                                     grnn_error *error) {
     return GRNN_FAIL(error, GRNN_TOO_LARGE, "the file has more %s than the limit of %jd", what,
                      importer->request->limits.edges);
 }
 
-grnn_status grnn_importer_check(const grnn_importer *importer, int64_t nodes, int64_t listed_edges,
-                                grnn_error *error) {
-    int64_t limit = importer->request->limits.edges;
-    if (nodes > limit - importer->nodes)
-        return fail_limit(importer, "nodes", error);
-    if (nodes > INT32_MAX - 2)
-        return GRNN_FAIL(error, GRNN_TOO_LARGE, "a graph can have at most %d nodes", INT32_MAX - 2);
-    return (listed_edges + 1) / 2 > limit - importer->edges ? fail_limit(importer, "edges", error)
-                                                            : GRNN_OK;
-}
-
-static int compare_nodes(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
-static grnn_status count_mutual(grnn_importer *importer, const grnn_graph *graph,
-                                const grnn_edge *edges, int64_t count, grnn_error *error) {
-    GRNN_AUTO_FREE uint8_t *directions = NULL; // two bits, at the lower end's entry for the edge
-    GRNN_ALLOCATE(directions, 2 * graph->edges, error);
-    for (int64_t i = 0; i < count; i++) {
-        int32_t low = GRNN_MIN(edges[i].u, edges[i].v), high = GRNN_MAX(edges[i].u, edges[i].v);
-        const int32_t *entry = bsearch(&high, grnn_graph_neighbors(graph, low),
-                                       grnn_graph_degree(graph, low), sizeof high, compare_nodes);
-        if (entry)
-            directions[entry - graph->neighbors] |= low == edges[i].u ? 1 : 2;
-    }
-    for (int64_t i = 0; i < 2 * graph->edges; i++)
-        importer->mutual_edges += directions[i] == 3;
+static grnn_status check_room(const grnn_importer *importer, int64_t held, int64_t more,
+                              const char *what, grnn_error *error) {
+    if (more > importer->request->limits.edges - held)
+        return grnn_importer_fail_limit(importer, what, error);
+    if (more > INT32_MAX - 2 - held)
+        return GRNN_FAIL(error, GRNN_TOO_LARGE, "a dataset can have at most %d %s", INT32_MAX - 2,
+                         what);
     return GRNN_OK;
 }
 
-grnn_status grnn_importer_add(grnn_importer *importer, int64_t nodes, const grnn_edge *edges,
-                              int64_t count, grnn_error *error) {
-    int64_t charged = GRNN_MAX(nodes, 1); // an empty graph takes memory too
-    GRNN_TRY(grnn_importer_check(importer, charged, count, error));
-    GRNN_AUTO(grnn_graph) graph = {0};
-    GRNN_TRY(grnn_graph_build(&graph, (int32_t)nodes, edges, count, error));
-    importer->nodes += charged;
-    importer->edges += graph.edges;
-    if (importer->edges > importer->request->limits.edges)
-        return fail_limit(importer, "edges", error);
+static grnn_status set_flag(grnn_flags *flags, int64_t index, grnn_error *error) {
+    GRNN_RESERVE(flags->items, flags->capacity, index + 1, error);
+    while (flags->count <= index)
+        flags->items[flags->count++] = false;
+    flags->items[index] = true;
+    return GRNN_OK;
+}
 
-    int64_t loops = 0;
+static void forget_defaults(grnn_attributes *attributes) {
+    for (int i = 0; i < attributes->kept_count; i++)
+        attributes->kept[i]->fallback = attributes->kept[i]->pending = 0;
+}
+
+void grnn_importer_start_file(grnn_importer *importer, const char *name, int32_t unit) {
+    importer->name = name;
+    importer->unit = unit;
+    importer->counted_lines = 0;
+    importer->pending_graph = -1;
+    forget_defaults(&importer->node_attributes);
+    forget_defaults(&importer->edge_attributes);
+}
+
+grnn_status grnn_importer_start_graph(grnn_importer *importer, grnn_error *error) {
+    GRNN_TRY(check_room(importer, importer->graphs, 1, "graphs", error));
+    importer->graph = importer->graphs++;
+    importer->is_split = false;
+    return GRNN_OK;
+}
+
+grnn_status grnn_importer_find_graph(grnn_importer *importer, grnn_span id, int64_t line,
+                                     grnn_error *error) {
+    if (id.length == 0)
+        return GRNN_FAIL_LINE(error, line, "the graph column is empty");
+    GRNN_TRY(grnn_ids_put(&importer->graph_ids, importer->unit, id, importer->graphs,
+                          &importer->graph, error));
+    return importer->graph == importer->graphs ? grnn_importer_start_graph(importer, error)
+                                               : GRNN_OK;
+}
+
+static grnn_status add_nodes(grnn_importer *importer, int32_t graph, int64_t count,
+                             grnn_error *error) {
+    GRNN_TRY(check_room(importer, importer->nodes, count, "nodes", error));
+    GRNN_RESERVE(importer->graph_of, importer->nodes_capacity, importer->nodes + count, error);
     for (int64_t i = 0; i < count; i++)
-        loops += edges[i].u == edges[i].v;
-    int64_t repeats = count - loops - graph.edges;
-    importer->result->self_loops_dropped += loops;
-    importer->result->duplicates_merged += repeats;
-    if (100 * repeats > graph.edges) // fewer could not make the file look directed
-        GRNN_TRY(count_mutual(importer, &graph, edges, count, error));
-    return grnn_collection_add(&importer->result->collection, &graph, error);
-}
-
-grnn_status grnn_membership_add(grnn_membership *partition, int32_t graph, grnn_error *error) {
-    GRNN_RESERVE(partition->graph_of, partition->capacity, partition->nodes + 1, error);
-    partition->graph_of[partition->nodes++] = graph;
-    partition->graphs = GRNN_MAX(partition->graphs, graph + 1);
+        importer->graph_of[importer->nodes++] = graph;
     return GRNN_OK;
 }
 
-void grnn_membership_free(grnn_membership *partition) {
-    free(partition->graph_of);
-    *partition = (grnn_membership){0};
+grnn_status grnn_importer_add_nodes(grnn_importer *importer, int64_t count, grnn_error *error) {
+    return add_nodes(importer, importer->graph, count, error);
 }
 
-grnn_status grnn_importer_add_parts(grnn_importer *importer, const grnn_membership *partition,
-                                    const grnn_edges *edges, grnn_error *error) {
-    const int32_t *graph_of = partition->graph_of;
-    GRNN_AUTO_FREE int32_t *sizes = NULL, *local = NULL;
-    GRNN_AUTO_FREE int64_t *next = NULL;
-    GRNN_AUTO_FREE grnn_edge *sorted = NULL;
-    GRNN_ALLOCATE(sizes, partition->graphs, error);
-    GRNN_ALLOCATE(local, partition->nodes, error);
-    GRNN_ALLOCATE(next, partition->graphs + 1, error);
-    GRNN_ALLOCATE(sorted, edges->count, error);
-    for (int64_t node = 0; node < partition->nodes; node++)
-        local[node] = sizes[graph_of[node]]++;
-    for (int64_t i = 0; i < edges->count; i++)
-        next[graph_of[edges->items[i].u] + 1]++;
-    for (int32_t graph = 0; graph < partition->graphs; graph++)
-        next[graph + 1] += next[graph];
-    for (int64_t i = 0; i < edges->count; i++) {
-        grnn_edge edge = edges->items[i];
-        sorted[next[graph_of[edge.u]]++] = (grnn_edge){local[edge.u], local[edge.v]};
-    }
-    for (int32_t graph = 0; graph < partition->graphs; graph++) {
-        int64_t start = graph ? next[graph - 1] : 0;
-        GRNN_TRY(
-            grnn_importer_add(importer, sizes[graph], sorted + start, next[graph] - start, error));
-    }
+grnn_status grnn_importer_find_node(grnn_importer *importer, int32_t scope, grnn_span id,
+                                    int64_t line, int32_t *node, grnn_error *error) {
+    if (id.length == 0)
+        return GRNN_FAIL_LINE(error, line, "a node's id or an edge's end is missing or empty");
+    GRNN_TRY(grnn_ids_put(&importer->ids, scope, id, importer->nodes, node, error));
+    return *node < importer->nodes ? GRNN_OK
+                                   : add_nodes(importer, scope < 0 ? ~scope : scope, 1, error);
+}
+
+grnn_status grnn_importer_list_node(grnn_importer *importer, int32_t node, grnn_error *error) {
+    bool is_repeat = node < importer->is_listed.count && importer->is_listed.items[node];
+    importer->nodes_repeated += is_repeat;
+    importer->nodes_listed += !is_repeat;
+    return set_flag(&importer->is_listed, node, error);
+}
+
+grnn_status grnn_importer_describe_node(grnn_importer *importer, int32_t node, grnn_error *error) {
+    if (importer->pending_graph >= 0)
+        importer->graph_of[node] = importer->pending_graph;
+    importer->pending_graph = -1;
+    return grnn_attributes_assign(&importer->node_attributes, node, error);
+}
+
+grnn_status grnn_importer_add_edge(grnn_importer *importer, int32_t u, int32_t v,
+                                   grnn_error *error) {
+    if (importer->edges.count / 2 >= importer->request->limits.edges)
+        return grnn_importer_fail_limit(importer, "edges", error);
+    GRNN_TRY(grnn_attributes_assign(&importer->edge_attributes, importer->edges.count, error));
+    return grnn_edges_add(&importer->edges, u, v, error);
+}
+
+grnn_status grnn_importer_declare(grnn_importer *importer, int64_t first, int64_t end,
+                                  grnn_direction direction, grnn_error *error) {
+    importer->declares_direction |= direction == GRNN_DIRECTION_DIRECTED && end > first;
+    if (direction != GRNN_DIRECTION_UNDIRECTED)
+        return GRNN_OK;
+    importer->mutual_edges += end - first;
+    for (int64_t i = first; importer->request->options.directed && i < end; i++)
+        GRNN_TRY(set_flag(&importer->is_mutual, i, error));
     return GRNN_OK;
+}
+
+// A collection is written as one graph whose nodes say which they belong to. The first index stands
+// for the graph that was started, and the others add one.
+static grnn_status put_graph_index(grnn_importer *importer, grnn_span index, grnn_error *error) {
+    GRNN_TRY(check_room(importer, importer->graphs, 0, "graphs", error));
+    GRNN_TRY(grnn_ids_put(&importer->graph_ids, ~importer->graph, index,
+                          importer->is_split ? importer->graphs : importer->graph,
+                          &importer->pending_graph, error));
+    importer->graphs += importer->pending_graph == importer->graphs;
+    importer->is_split = true;
+    return GRNN_OK;
+}
+
+grnn_status grnn_importer_put(grnn_importer *importer, grnn_attribute *attribute, grnn_span text,
+                              int64_t line, grnn_error *error) {
+    if (attribute->sense == GRNN_SENSE_GRAPH && text.length)
+        return put_graph_index(importer, text, error);
+    return grnn_attribute_put(attribute, text, line, error);
+}
+
+grnn_status grnn_importer_put_named(grnn_importer *importer, grnn_attributes *attributes,
+                                    const char *name, grnn_span text, int64_t line,
+                                    grnn_error *error) {
+    grnn_attribute *attribute;
+    GRNN_TRY(grnn_attributes_find(attributes, grnn_span_of(name), &attribute, error));
+    return grnn_importer_put(importer, attribute, text, line, error);
+}
+
+grnn_status grnn_importer_read_line(grnn_importer *importer, grnn_input *input, grnn_span *line,
+                                    grnn_error *error) {
+    for (;;) {
+        GRNN_TRY(grnn_input_line(input, line, error));
+        *line = grnn_span_trim(*line);
+        if (!line->at || line->length)
+            return GRNN_OK;
+        grnn_importer_count_lines(importer, input, GRNN_LINE_BLANK);
+    }
+}
+
+void grnn_list_once(json_t **list, const char *text) {
+    if (!*list)
+        *list = json_array();
+    grnn_error printable;
+    grnn_error_set(&printable, GRNN_OK, "", 0, "%s",
+                   json_array_size(*list) < GRNN_MOST_ATTRIBUTES ? text : "...");
+    for (size_t i = 0; i < json_array_size(*list); i++)
+        if (strcmp(json_string_value(json_array_get(*list, i)), printable.message) == 0)
+            return;
+    json_array_append_new(*list, json_string(printable.message));
 }
 
 void grnn_importer_note(grnn_importer *importer, const char *format, ...) {
-    grnn_error note;
+    char note[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note.message, sizeof note.message, format, arguments);
+    vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
-    grnn_error_set(&note, GRNN_OK, "", 0, "%s", note.message); // makes it printable UTF-8
-    if (!importer->result->notes)
-        importer->result->notes = json_array();
-    json_array_append_new(importer->result->notes, json_string(note.message));
+    grnn_list_once(&importer->result->notes, note);
 }
 
 void grnn_name_list_add(grnn_name_list *list, const char *name) {

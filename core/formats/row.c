@@ -1,6 +1,8 @@
 #include "formats/row.h"
 
 #include <csv.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -38,8 +40,10 @@ static grnn_status split_at_blanks(grnn_row *row, grnn_span line, grnn_error *er
         grnn_span field = {start, at - start};
         if (field.length == 0)
             continue;
-        if (ends_blank_row(row, field))
+        if (ends_blank_row(row, field)) {
+            row->dictionary = (grnn_span){start, *start == '{' ? end - start : 0};
             break;
+        }
         GRNN_TRY(add_field(row, field, error));
     }
     return GRNN_OK;
@@ -127,7 +131,7 @@ static grnn_status split_quoted(grnn_row *row, grnn_input *input, grnn_span line
 grnn_status grnn_row_split(grnn_row *row, grnn_input *input, grnn_span line, char separator,
                            grnn_error *error) {
     row->line = input->line;
-    row->count = 0;
+    row->count = row->dictionary.length = 0;
     GRNN_TRY(separator == ' ' ? split_at_blanks(row, line, error)
                               : split_at(row, line, separator, error));
     // libcsv is several times slower, so it sees only the rows that need it.
@@ -137,6 +141,8 @@ grnn_status grnn_row_split(grnn_row *row, grnn_input *input, grnn_span line, cha
             GRNN_TRY(split_quoted(row, input, line, separator, error));
             break;
         }
+    if (input->line != row->line) // reading on has moved the window
+        row->dictionary.length = 0;
     row->cells = row->count;
     while (row->count && row->fields[row->count - 1].length == 0)
         row->count--;
@@ -189,4 +195,27 @@ bool grnn_is_number(grnn_span field) {
 bool grnn_is_fraction(grnn_span field) {
     return grnn_is_number(field) &&
            (memchr(field.at, '.', field.length) || memchr(field.at, ',', field.length));
+}
+
+bool grnn_is_zero(grnn_span number) {
+    for (int64_t i = 0; i < number.length && !strchr("eE", number.at[i]); i++)
+        if (!strchr("+-0.,", number.at[i]))
+            return false;
+    return true;
+}
+
+bool grnn_is_missing(grnn_span field) {
+    static const char *const marks[] = {"NA",  "N/A", "<NA>", "NULL", "null",
+                                        "\\N", "NaN", "nan",  "None", NULL};
+    return grnn_span_is_one_of(field, marks);
+}
+
+grnn_span grnn_respell_id(grnn_span id, char digits[static GRNN_MOST_DIGITS + 1]) {
+    if (id.length < 5 || memcmp(id.at + id.length - 4, "e+", 2) != 0 || !grnn_is_number(id))
+        return grnn_without_point_zero(id);
+    char *end;
+    double value = strtod(id.at, &end);
+    if (end != id.at + id.length || value != floor(value) || fabs(value) >= 1e15)
+        return id;
+    return (grnn_span){digits, snprintf(digits, GRNN_MOST_DIGITS + 1, "%jd", (intmax_t)value)};
 }

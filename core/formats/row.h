@@ -10,7 +10,8 @@ typedef struct {
     int64_t count, capacity;
     int64_t cells; // the count with those empty fields
     int64_t line;
-    char *unquoted; // holds the fields of a row with quotes
+    grnn_span dictionary; // networkx's {attributes}, from the brace on; or empty
+    char *unquoted;       // holds the fields of a row with quotes
     int64_t unquoted_size, unquoted_capacity;
 } grnn_row;
 
@@ -35,6 +36,15 @@ bool grnn_is_rule(grnn_span line);
 // With a decimal point or a decimal comma.
 bool grnn_is_number(grnn_span field);
 bool grnn_is_fraction(grnn_span field);
+bool grnn_is_zero(grnn_span number);
+
+// NA, NULL and the like.
+bool grnn_is_missing(grnn_span field);
+
+// In a spreadsheet. Writers put an apostrophe before such a text, and readers take it off.
+static inline bool grnn_starts_formula(char first) {
+    return first == '=' || first == '+' || first == '-' || first == '@';
+}
 
 // "7" for "7.0", as pandas writes every id in a column that once had a gap.
 static inline grnn_span grnn_without_point_zero(grnn_span id) {
@@ -42,3 +52,7 @@ static inline grnn_span grnn_without_point_zero(grnn_span id) {
         id.length > 2 && memcmp(id.at + id.length - 2, ".0", 2) == 0 && grnn_is_number(id);
     return (grnn_span){id.at, id.length - (has_one ? 2 : 0)};
 }
+
+// One spelling for a whole number: pandas writes 7.0 and R writes 1e+05, each in some columns only.
+enum { GRNN_MOST_DIGITS = 20 };
+grnn_span grnn_respell_id(grnn_span id, char digits[static GRNN_MOST_DIGITS + 1]);

@@ -336,28 +336,47 @@ static void copy_name(grnn_text name, grnn_span field) {
     snprintf(name, sizeof(grnn_text), "%.*s", (int)field.length, field.at);
 }
 
-static void find_other_columns(survey *table, grnn_importer *importer) {
+// The "kind" of "source_kind", where another column is "target_kind".
+static grnn_span node_attribute_of(const survey *table, grnn_span name, int end) {
+    const char *words[][2] = {{"source", "target"},
+                              {table->layout->source_name, table->layout->target_name}};
+    for (int i = 0; i < GRNN_COUNT(words); i++) {
+        int64_t length = (int64_t)strlen(words[i][end]);
+        if (length == 0 || name.length < length + 2 ||
+            strncasecmp(name.at, words[i][end], length) != 0 || !strchr("_. ", name.at[length]))
+            continue;
+        char twin[2 * sizeof(grnn_text)];
+        snprintf(twin, sizeof twin, "%s%.*s", words[i][!end], (int)(name.length - length),
+                 name.at + length);
+        if (grnn_column_find(&table->header, twin) >= 0)
+            return (grnn_span){name.at + length + 1, name.length - length - 1};
+    }
+    return grnn_span_of("");
+}
+
+static grnn_status find_other_columns(survey *table, grnn_error *error) {
     grnn_table_layout *layout = table->layout;
-    grnn_name_list ignored = {0};
-    // A row that was only guessed to be the header may hold ids, which no note may quote.
     bool is_sure = naming_of(table, &table->header) == GRNN_ENDS_NAMED;
     for (int64_t i = 0; i < layout->width; i++) {
-        grnn_span field = grnn_row_field(&table->header, i);
+        grnn_span name = grnn_row_field(&table->header, i);
+        grnn_column_owner owner = GRNN_OF_EDGE;
+        for (int end = 0; end < 2 && owner == GRNN_OF_EDGE && i < GRNN_MOST_ATTRIBUTES; end++) {
+            grnn_span of_node = node_attribute_of(table, name, end);
+            if (of_node.length)
+                name = of_node, owner = end;
+        }
         if (i == layout->source || i == layout->target)
             continue;
-        if (layout->graph < 0 && grnn_column_role_of(field) == GRNN_COLUMN_GRAPH) {
+        if (owner == GRNN_OF_EDGE && layout->graph < 0 &&
+            grnn_column_role_of(name) == GRNN_COLUMN_GRAPH)
             layout->graph = i;
-            continue;
-        }
-        grnn_text name;
-        copy_name(name, field);
-        if (!name[0] || (!is_sure && grnn_column_role_of(field) != GRNN_COLUMN_ATTRIBUTE))
-            snprintf(name, sizeof name, "%jd", i + 1);
-        grnn_name_list_add(&ignored, name);
+        else if (layout->type < 0 &&
+                 grnn_span_matches("@(?(un)directed|mutual)", field_at(table, table->first, i)))
+            layout->type = i;
+        else
+            GRNN_TRY(grnn_table_columns_add(&layout->attributes, i, name, is_sure, owner, error));
     }
-    layout->type = grnn_column_find(&table->header, "type");
-    if (ignored.text[0])
-        grnn_importer_note(importer, "ignored columns: %s", ignored.text);
+    return GRNN_OK;
 }
 
 // Two words that are shaped unlike the rows below.
@@ -388,6 +407,7 @@ grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *imp
                                   .target = 1,
                                   .graph = -1,
                                   .type = -1,
+                                  .attributes.importer = importer,
                                   .is_guessed = true};
     if (sample->count == 0)
         return GRNN_OK;
@@ -416,6 +436,5 @@ grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *imp
         grnn_importer_note(importer,
                            "%s and %s are taken for two kinds of node, each with ids of its own",
                            layout->source_name, layout->target_name);
-    find_other_columns(&table, importer);
-    return GRNN_OK;
+    return find_other_columns(&table, error);
 }

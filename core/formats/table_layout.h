@@ -1,14 +1,15 @@
 // Where a table's edges are: which lines, and which columns.
 #pragma once
 
-#include "formats/reader.h"
+#include "formats/table_columns.h"
 
 typedef struct {
     char separator;     // as for grnn_row_split
     int64_t first_line; // titles and the header lie above it
     int64_t width;      // of the header, or else of the first row
     int64_t source, target;
-    int64_t graph, type;                // the columns of a graph's id and of Gephi's Type, or -1
+    int64_t graph, type; // the columns of a graph's id and of Gephi's Directed or Undirected, or -1
+    grnn_table_columns attributes;
     grnn_text source_name, target_name; // empty without a header
     bool has_header, has_numeric_ids, is_bipartite;
     bool is_guessed;           // neither a header nor the user said which columns hold the ends

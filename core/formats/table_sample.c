@@ -169,6 +169,22 @@ int64_t grnn_table_sample_width(const grnn_table_sample *sample) {
     return width;
 }
 
+bool grnn_table_sample_holds(const grnn_table_sample *sample, int first, int64_t column,
+                             grnn_span value) {
+    for (int row = first; row < sample->count; row++)
+        if (grnn_span_equals(grnn_row_field(&sample->rows[row], column), value))
+            return true;
+    return false;
+}
+
+int grnn_table_sample_distinct(const grnn_table_sample *sample, int first, int64_t column) {
+    int count = 0;
+    for (int row = first; row < sample->count; row++)
+        count += !grnn_table_sample_holds(sample, row + 1, column,
+                                          grnn_row_field(&sample->rows[row], column));
+    return count;
+}
+
 bool grnn_table_sample_is_numeric(const grnn_table_sample *sample, int first, int64_t column) {
     int numbers = 0;
     for (int i = first; i < sample->count; i++) {

@@ -16,6 +16,10 @@ typedef struct {
     bool has_numeric_ids; // then a line that starts with a comment mark is always a comment
 } grnn_table_sample;
 
+#define GRNN_WIDER_THAN_HEADER                                                                     \
+    "%jd fields, but the header has %jd; name every column, and quote any field that holds the "   \
+    "separator"
+
 // Consumes nothing. `format` narrows the choice of separator.
 grnn_status grnn_table_sample_read(grnn_table_sample *sample, const grnn_input *input,
                                    grnn_import_format format, grnn_error *error);
@@ -24,8 +28,14 @@ void grnn_table_sample_free(grnn_table_sample *sample);
 // The number of fields that most rows have.
 int64_t grnn_table_sample_width(const grnn_table_sample *sample);
 
+// Whether a column holds a value, from row `first` on.
+bool grnn_table_sample_holds(const grnn_table_sample *sample, int first, int64_t column,
+                             grnn_span value);
+
 // Whether a column holds only numbers from row `first` on, and at least one.
 bool grnn_table_sample_is_numeric(const grnn_table_sample *sample, int first, int64_t column);
+
+int grnn_table_sample_distinct(const grnn_table_sample *sample, int first, int64_t column);
 
 // Whether a value of one column also occurs in the other, from row `first` on.
 bool grnn_table_sample_overlaps(const grnn_table_sample *sample, int first, int64_t a, int64_t b);

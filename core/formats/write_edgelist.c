@@ -1,15 +1,13 @@
-// "u v" lines. Node numbers run on from one graph to the next, so a tool that skips the comments
-// sees the graphs side by side and not on top of each other.
+// "u v" lines, which have no room for labels.
 #include "formats/writer.h"
 
-void grnn_write_edgelist(const grnn_collection *collection, FILE *stream) {
+void grnn_write_edgelist(grnn_writing *writing) {
+    const grnn_collection *collection = writing->collection;
     bool is_plain = grnn_edges_say_everything(collection);
-    grnn_edge_style style = {"", " ", "\n", "", 0};
-    for (int64_t i = 0; i < collection->count; i++) {
-        const grnn_graph *graph = &collection->graphs[i];
+    do {
         if (!is_plain)
-            fprintf(stream, "# graph %jd: %d nodes\n", i, graph->nodes);
-        grnn_write_edges(graph, &style, stream);
-        style.first_node += graph->nodes;
-    }
+            fprintf(writing->stream, "# graph %jd: %d nodes\n", writing->graph,
+                    collection->graphs[writing->graph].nodes);
+        grnn_write_edges(writing, &(grnn_pattern){.start = "$u $v\n"});
+    } while (grnn_writing_next(writing));
 }

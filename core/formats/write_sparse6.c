@@ -44,7 +44,9 @@ static void put_graph(bit_writer *writer, const grnn_graph *graph) {
     put_bits(writer, ((1U << padding) - 1) >> needs_zero, padding);
 }
 
-void grnn_write_sparse6(const grnn_collection *collection, FILE *stream) {
+void grnn_write_sparse6(grnn_writing *writing) {
+    const grnn_collection *collection = writing->collection;
+    FILE *stream = writing->stream;
     for (int64_t i = 0; i < collection->count; i++) {
         bit_writer writer = {.stream = stream};
         fputc(':', stream);

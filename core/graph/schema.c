@@ -2,6 +2,7 @@
 // zero, a byte for each flag, the name and the values.
 #include "graph/schema.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,11 +41,25 @@ void grnn_schema_write(const grnn_schema *schema, grnn_record_writer *writer) {
     write_set(&schema->edge_labels, writer);
 }
 
+bool grnn_label_is_text(const char *text) {
+    for (const char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            return false;
+    json_t *string = json_string(text);
+    bool is_utf8 = string != NULL;
+    json_decref(string);
+    return is_utf8 && !strstr(text, "\xef\xbf\xbe") && !strstr(text, "\xef\xbf\xbf");
+}
+
+static bool holds_text(const char *field) {
+    return !field[GRNN_LABEL_BYTES - 1] && grnn_label_is_text(field);
+}
+
 static bool is_sound(const grnn_label_set *set) {
     for (int32_t i = 0; i < set->count; i++)
-        if (set->values[i].text[GRNN_LABEL_BYTES - 1] || !isfinite(set->values[i].number))
+        if (!holds_text(set->values[i].text) || !isfinite(set->values[i].number))
             return false;
-    return !set->name[GRNN_LABEL_BYTES - 1];
+    return holds_text(set->name);
 }
 
 static grnn_status read_set(grnn_label_set *set, grnn_record_reader *reader, grnn_error *error) {

@@ -34,6 +34,9 @@ static inline bool grnn_schema_has_arcs(const grnn_schema *schema) {
     return schema->is_directed || schema->edge_labels.count > 0;
 }
 
+// Whether a name or a value is UTF-8 that XML and JSON can hold: it has no control characters.
+bool grnn_label_is_text(const char *text);
+
 // Both overwrite their first schema without freeing it.
 grnn_status grnn_schema_copy(grnn_schema *copy, const grnn_schema *schema, grnn_error *error);
 grnn_status grnn_schema_read(grnn_schema *schema, grnn_record_reader *reader, grnn_error *error);

@@ -46,16 +46,10 @@ static grnn_status check_public_nodes(const worker_task *task, int32_t nodes, gr
 
 static grnn_status store(worker_task *task, const grnn_imported *dataset, const char *format,
                          const char *output, grnn_error *error) {
-    grnn_collection_size size = grnn_collection_measure(&dataset->collection);
-    GRNN_TRY(check_public_nodes(task, size.most_nodes, error));
-    GRNN_TRY(task_answer(task, error, "{sI sI sI si si sI sI ss sb so}", "graphs",
-                         (json_int_t)dataset->collection.count, "nodes", (json_int_t)size.nodes,
-                         "edges", (json_int_t)size.edges, "least_nodes", size.least_nodes,
-                         "most_nodes", size.most_nodes, "self_loops_dropped",
-                         (json_int_t)dataset->self_loops_dropped, "duplicates_merged",
-                         (json_int_t)dataset->duplicates_merged, "format", format, "looks_directed",
-                         dataset->looks_directed, "notes",
-                         dataset->notes ? json_incref(dataset->notes) : json_array()));
+    GRNN_TRY(
+        check_public_nodes(task, grnn_collection_measure(&dataset->collection).most_nodes, error));
+    GRNN_TRY(task_answer(task, error, "o", grnn_imported_describe(dataset)));
+    GRNN_TRY(task_answer(task, error, "{ss}", "format", format));
     GRNN_TRY(answer_hash(task, &dataset->collection, error));
     return grnn_collection_save(&dataset->collection, output, error);
 }
@@ -86,6 +80,7 @@ grnn_status task_generate(worker_task *task, grnn_error *error) {
     GRNN_TRY(grnn_seed_draw_if_unset(&options.seed, error));
     GRNN_AUTO(grnn_imported) dataset = {0};
     GRNN_TRY(grnn_family_generate(&dataset.collection, &options, limits.edges, error));
+    dataset.edges_listed = grnn_collection_measure(&dataset.collection).edges;
     GRNN_TRY(task_answer(task, error, "{sI}", "seed", (json_int_t)options.seed));
     return store(task, &dataset, "generated", output, error);
 }
@@ -93,11 +88,14 @@ grnn_status task_generate(worker_task *task, grnn_error *error) {
 grnn_status task_export(worker_task *task, grnn_error *error) {
     const char *input, *output, *name;
     grnn_export_format format;
-    GRNN_TRY(task_unpack(task, error, "{ss ss ss}", "input", &input, "output", &output, "format",
-                         &name));
+    int has_attributes = true;
+    GRNN_TRY(task_unpack(task, error, "{ss ss ss s?b}", "input", &input, "output", &output,
+                         "format", &name, "attributes", &has_attributes));
     GRNN_TRY(grnn_export_format_parse(name, &format, error));
     GRNN_AUTO(grnn_collection) collection = {0};
     GRNN_TRY(grnn_collection_load(&collection, input, error));
+    if (!has_attributes) // writers go by the schema
+        grnn_schema_free(&collection.schema);
     GRNN_TRY(grnn_export(&collection, format, output, error));
     struct stat written;
     if (stat(output, &written) != 0)

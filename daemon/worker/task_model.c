@@ -114,13 +114,13 @@ grnn_status task_sample(worker_task *task, grnn_error *error) {
     worker_residents_release(&task->worker->residents, sampler.backend, resident);
     GRNN_TRY(status);
     grnn_collection_size size = grnn_collection_measure(&graphs);
-    if (size.edges > edge_limit)
+    if (size.links > edge_limit)
         return grnn_fail_sample_size(edge_limit, error);
-    bool has_json = json_output && size.edges <= MOST_INLINE_EDGES;
+    bool has_json = json_output && size.links <= MOST_INLINE_EDGES;
     if (has_json)
         GRNN_TRY(grnn_export(&graphs, GRNN_EXPORT_JSON, json_output, error));
     GRNN_TRY(grnn_collection_save(&graphs, output, error));
     GRNN_TRY(task_answer(task, error, "{sI sI sI sb}", "graphs", graphs.count, "nodes", size.nodes,
-                         "edges", size.edges, "has_json", has_json));
+                         "edges", size.links, "has_json", has_json));
     return answer_residents(task, sampler.backend, error);
 }

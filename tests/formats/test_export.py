@@ -48,9 +48,10 @@ def test_other_tools_see_several_graphs_side_by_side(tmp_path):
     assert edge_set(pair for pair in ends if pair[1]) == edge_set(union.edges)
     assert {int(end) for pair in ends for end in pair if end} == set(union)
 
-    parts = list(nx.GraphMLReader(node_type=int)(string=download(tmp_path, "graphml")))
-    assert [len(part) for part in parts] == [len(graph) for graph in MIXED]
-    assert edge_set(nx.union_all(parts).edges) == edge_set(union.edges)
+    whole = nx.parse_graphml(download(tmp_path, "graphml"), node_type=int)
+    indices = [index for index, graph in enumerate(MIXED) for _ in graph]
+    assert [index for _, index in whole.nodes(data="graph_index")] == indices
+    assert edge_set(whole.edges) == edge_set(union.edges)
 
 
 @pytest.mark.parametrize("format", ["sparse6", "edgelist", "csv"])

@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import io
-import json
 import lzma
 import random
 import tarfile
@@ -86,9 +85,9 @@ def test_a_huge_declared_size_is_refused(tmp_path, text):
 
 @pytest.mark.parametrize("pack", [zipped, tarred, tar_gzipped])
 def test_tu_collection(tmp_path, pack):
-    clutter = {"__MACOSX/X/._X_A.txt": b"\0", "X/X_node_labels.txt": b"0\n"}
+    clutter = {"__MACOSX/X/._X_A.txt": b"\0", "X/X_graph_labels.txt": b"0\n"}
     answer = upload(tmp_path, pack(TU | clutter))
-    assert (answer["format"], answer["notes"]) == ("tu", ["ignored files: X_node_labels.txt"])
+    assert (answer["format"], answer["unmodelled"]["files"]) == ("tu", ["X_graph_labels.txt"])
     graphs = [(len(graph), list(graph.edges)) for graph in stored_graphs(tmp_path)]
     assert graphs == [(2, [(0, 1)]), (3, [(0, 1), (1, 2)]), (1, [])]
 
@@ -137,7 +136,7 @@ def test_unclear_archives_are_refused(tmp_path, files, words):
 @pytest.mark.parametrize("pack", [zipped, tar_gzipped])
 def test_graph6_files_in_an_archive_are_joined(tmp_path, pack):
     files = {"a.g6": b"C~", "README": b"x", "b/b.s6.gz": gzip.compress(b":Fa@x^\n")}
-    assert upload(tmp_path, pack(files))["notes"][0] == "joined 2 files: a.g6, b.s6.gz"
+    assert upload(tmp_path, pack(files))["notes"][0] == "files read: 2"
     assert [(len(graph), graph.size()) for graph in stored_graphs(tmp_path)] == [(4, 6), (7, 4)]
     assert_refused(upload(tmp_path, pack(files | {"c.g6": b"C~\nD~\n"})), "c.g6", 2)
 
@@ -172,19 +171,11 @@ def test_over_expansion_is_refused(tmp_path, pack):
     assert_refused(answer, "unpacks", code="too_large")
 
 
-PATH = nx.path_graph(3)
-
-
 @pytest.mark.parametrize(
     "content, words",
     [
-        ("\n".join(nx.generate_graphml(PATH)), "GraphML"),
-        ("\ufeff<?xml version='1.0'?>\n<gexf>", "XML"),
-        ("\n".join(nx.generate_gml(PATH)), "GML"),
-        ('Creator "someone"\ngraph\n[\n', "GML"),
-        ("% a remark\n*Vertices 2\n*Edges\n1 2\n", "Pajek"),
-        ("%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n", "Matrix Market"),
-        (json.dumps({"nodes": [], "links": []}), "JSON"),
+        ("\ufeff<?xml version='1.0'?>\n<svg>", "XML"),
+        ("[[0, 1], [1, 2]]", "JSON"),
         ("digraph G {\na -> b\n}", "DOT"),
         ("&DI?AO?\n", "digraph6"),
         (bz2.compress(RING), "bzip2"),

@@ -96,7 +96,7 @@ def test_a_header_of_unknown_words_is_told_by_the_rest(tmp_path):
 
 def test_notes_quote_no_row_that_may_be_an_edge(tmp_path):
     answer = upload(tmp_path, "ann,bob,secret,weight\n1,2,7,1\n2,3,7,1\n")
-    assert answer["notes"][-1] == "ignored columns: 3, weight"
+    assert answer["unmodelled"]["edge_attributes"] == ["3", "weight"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "latin-1"])
@@ -172,9 +172,10 @@ def test_notes_say_what_was_left_out(tmp_path):
     assert answer["format"] == "csv"
     assert answer["notes"] == [
         "skipped the title above line 2",
-        "ignored columns: 1, weight",
         "comment lines skipped among the edges: 1",
     ]
+    assert answer["unmodelled"]["edge_attributes"] == ["1", "weight"]
+    assert answer["lines"] == dict(total=5, edges=2, nodes=0, headers=2, comments=1, blank=0)
 
 
 NEIGHBORS = [(i, (i + 1) % 6) for i in [1, 0, 3, 2, 5, 4]]
@@ -262,12 +263,12 @@ def test_options_settle_doubts(tmp_path, text, options, expected):
 @pytest.mark.parametrize(
     "options, param",
     [
-        ({"directed": True}, "directed"),
+        ({"edge_label": "from"}, "edge_label"),
         ({"source": "from"}, "target"),
         ({"source": "from", "target": "nowhere"}, "target"),
         ({"source": "3", "target": "1"}, "source"),
         ({"source": "1", "target": "from"}, "target"),
-        ({"format": "graphml"}, "format"),
+        ({"format": "xlsx"}, "format"),
     ],
 )
 def test_wrong_options_are_named(tmp_path, options, param):

@@ -1,0 +1,187 @@
+#include "formats/attributes.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+// The scale of rounded numbers: 128 steps for each power of two from 2^-100 to 2^100, in each sign.
+enum { STEPS = 128, OCTAVES = 200, ROUNDED_ZERO = GRNN_EXACT_VALUES + 1 + STEPS * OCTAVES };
+_Static_assert(ROUNDED_ZERO + STEPS * OCTAVES < GRNN_VALUE_CODES, "every number has a code");
+
+static uint16_t round_to_code(double number) {
+    if (number == 0)
+        return ROUNDED_ZERO;
+    int exponent;
+    double fraction = frexp(fabs(number), &exponent); // from 1/2 to 1
+    int step = (exponent + OCTAVES / 2) * STEPS + (int)((2 * fraction - 1) * STEPS);
+    step = GRNN_MIN(GRNN_MAX(step, 1), STEPS * OCTAVES);
+    return ROUNDED_ZERO + (number < 0 ? -step : step);
+}
+
+double grnn_attribute_number(const grnn_attribute *attribute, int32_t code) {
+    if (code <= GRNN_EXACT_VALUES)
+        return code ? attribute->values[code - 1].number : NAN;
+    int step = abs(code - ROUNDED_ZERO), octave = step / STEPS - OCTAVES / 2;
+    double size = ldexp(1 + (double)(step % STEPS) / STEPS, octave - 1);
+    return step == 0 ? 0 : code < ROUNDED_ZERO ? -size : size;
+}
+
+// Copies a text that every format can hold, with spaces for its control characters.
+static bool copy_text(grnn_value *value, grnn_span text) {
+    *value = (grnn_value){.number = NAN};
+    for (int64_t i = 0; i < GRNN_MIN(text.length, GRNN_LABEL_BYTES - 1); i++)
+        value->text[i] = (char)(grnn_is_blank(text.at[i]) ? ' ' : text.at[i]);
+    return grnn_label_is_text(value->text);
+}
+
+static grnn_span lower_case(grnn_span name, char key[static GRNN_LABEL_BYTES]) {
+    int64_t length = GRNN_MIN(name.length, GRNN_LABEL_BYTES - 1);
+    for (int64_t i = 0; i < length; i++)
+        key[i] = (char)tolower((unsigned char)name.at[i]);
+    return (grnn_span){key, length};
+}
+
+void grnn_attributes_keep(grnn_attributes *attributes, grnn_attribute *attribute, grnn_sense sense,
+                          int rank) {
+    attribute->sense = sense;
+    if (rank == 0 || (rank == GRNN_RANK_WANTED) != (attributes->wanted[0] != '\0'))
+        return;
+    if (attribute->rank == 0 && attributes->kept_count < GRNN_MOST_KEPT)
+        attributes->kept[attributes->kept_count++] = attribute;
+    else if (attribute->rank == 0)
+        return;
+    attribute->rank = rank;
+}
+
+static bool is_wanted(const grnn_attributes *attributes, grnn_span name) {
+    return attributes->wanted[0] && strcmp(attributes->wanted, "none") != 0 &&
+           grnn_column_is_called(name, attributes->wanted);
+}
+
+grnn_status grnn_attributes_find(grnn_attributes *attributes, grnn_span name,
+                                 grnn_attribute **attribute, grnn_error *error) {
+    char text[GRNN_LABEL_BYTES];
+    name = name.length ? name : grnn_span_of("(no name)");
+    int32_t known = attributes->names.count;
+    int32_t index = grnn_ids_find(&attributes->names, 0, lower_case(name, text));
+    if (index < 0 && known >= GRNN_MOST_ATTRIBUTES &&
+        (attributes->kept_count || !is_wanted(attributes, name)))
+        name = grnn_span_of("...");
+    if (index < 0)
+        GRNN_TRY(grnn_ids_number(&attributes->names, 0, lower_case(name, text), &index, error));
+    *attribute = &attributes->all[index];
+    if (index < known)
+        return GRNN_OK;
+    if (!copy_text(&(*attribute)->name, name))
+        for (char *c = (*attribute)->name.text; *c; c++)
+            *c = (char)(isascii(*c) ? *c : '?');
+    int rank;
+    grnn_sense sense = grnn_column_sense(name, attributes->is_of_edges, &rank);
+    grnn_attributes_keep(attributes, *attribute, sense,
+                         is_wanted(attributes, name) ? GRNN_RANK_WANTED : rank);
+    return GRNN_OK;
+}
+
+// With a decimal point or comma. Notes what tells numbers from words, and commas from each other.
+static double read_number(grnn_attribute *attribute, grnn_span text, int64_t line) {
+    char copy[GRNN_LABEL_BYTES], *end;
+    *(char *)mempcpy(copy, text.at, text.length) = '\0';
+    char *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    double number = strtod(copy, &end);
+    if (*end || copy[strspn(copy, "0123456789+-.eE")] || !(fabs(number) < 1e290)) {
+        if (!attribute->word_line && !grnn_is_missing(text))
+            attribute->word_line = line;
+        return NAN;
+    }
+    attribute->has_numbers = true;
+    bool is_doubtful = comma && end - comma == 4 && fabs(number) >= 1 && fabs(number) < 1000;
+    attribute->has_decimal_comma |= comma && !is_doubtful;
+    if (is_doubtful && !attribute->doubtful_comma_line)
+        attribute->doubtful_comma_line = line;
+    return number;
+}
+
+static grnn_status give_up(grnn_attribute *attribute, const char *fault, int64_t line) {
+    attribute->fault = fault;
+    attribute->fault_line = line;
+    return GRNN_OK;
+}
+
+grnn_status grnn_attribute_put(grnn_attribute *attribute, grnn_span text, int64_t line,
+                               grnn_error *error) {
+    text = grnn_span_trim(text);
+    if (attribute->rank == 0 || attribute->fault || text.length == 0)
+        return GRNN_OK;
+    int32_t index = grnn_ids_find(&attribute->texts, 0, text);
+    attribute->pending = index + 1;
+    if (index >= 0)
+        return GRNN_OK;
+    if (text.length >= GRNN_LABEL_BYTES)
+        return give_up(attribute, "has a value of over 255 bytes", line);
+    double number = read_number(attribute, text, line);
+    if (attribute->texts.count == GRNN_EXACT_VALUES) {
+        attribute->has_rounded = true;
+        attribute->pending = isnan(number) ? 0 : round_to_code(number);
+        return attribute->word_line ? give_up(attribute, "has over 4096 values", line) : GRNN_OK;
+    }
+    GRNN_RESERVE(attribute->values, attribute->values_capacity, attribute->texts.count + 1, error);
+    GRNN_TRY(grnn_ids_number(&attribute->texts, 0, text, &index, error));
+    if (!copy_text(&attribute->values[index], text))
+        return give_up(attribute, "has a value that is not UTF-8; save the file as UTF-8", line);
+    attribute->values[index].number = number;
+    attribute->pending = index + 1;
+    return GRNN_OK;
+}
+
+grnn_status grnn_attribute_extend(grnn_attribute *attribute, int64_t count, grnn_error *error) {
+    GRNN_RESERVE(attribute->codes, attribute->capacity, count, error);
+    while (attribute->count < count)
+        attribute->codes[attribute->count++] = 0;
+    return GRNN_OK;
+}
+
+grnn_status grnn_attributes_assign(grnn_attributes *attributes, int64_t item, grnn_error *error) {
+    for (int i = 0; i < attributes->kept_count; i++) {
+        grnn_attribute *attribute = attributes->kept[i];
+        if (!attribute->pending && !attribute->fallback)
+            continue;
+        GRNN_TRY(grnn_attribute_extend(attribute, item + 1, error));
+        if (attribute->pending || !attribute->codes[item])
+            attribute->codes[item] = attribute->pending ? attribute->pending : attribute->fallback;
+        attribute->pending = 0;
+    }
+    return GRNN_OK;
+}
+
+// Nodes are often counted off, and then every small number is some node's id.
+static bool matches_by_chance(grnn_span id) {
+    return id.length == 1 || (id.length <= 6 && grnn_is_number(id));
+}
+
+void grnn_attributes_mark_ids(grnn_attributes *attributes, const grnn_ids *ids) {
+    for (grnn_id_cursor cursor = {0}; attributes->names.count && grnn_ids_next(ids, &cursor);) {
+        if (matches_by_chance(cursor.id))
+            continue;
+        char text[GRNN_LABEL_BYTES];
+        int32_t index = grnn_ids_find(&attributes->names, 0, lower_case(cursor.id, text));
+        if (index >= 0)
+            attributes->all[index].name.is_id = true;
+        for (int i = 0; i < attributes->kept_count; i++)
+            if ((index = grnn_ids_find(&attributes->kept[i]->texts, 0, cursor.id)) >= 0)
+                attributes->kept[i]->values[index].is_id = true;
+    }
+}
+
+void grnn_attributes_free(grnn_attributes *attributes) {
+    for (int i = 0; i < attributes->kept_count; i++) {
+        grnn_ids_free(&attributes->kept[i]->texts);
+        free(attributes->kept[i]->values);
+        free(attributes->kept[i]->codes);
+    }
+    attributes->kept_count = 0;
+    grnn_ids_free(&attributes->names);
+}

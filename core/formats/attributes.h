@@ -1,0 +1,78 @@
+// The attributes of a file's nodes, or of its edges. All have their names recorded; those that
+// could become the label also keep their values, at two bytes an item, until labelling.h chooses.
+#pragma once
+
+#include "formats/column_names.h"
+#include "formats/ids.h"
+#include "graph/schema.h"
+
+// A value's code is 0 for none, from 1 for the first different texts, and beyond those the place of
+// a number on a logarithmic scale with steps of under 1%.
+enum { GRNN_EXACT_VALUES = 4096, GRNN_VALUE_CODES = 56000 };
+enum { GRNN_MOST_ATTRIBUTES = 100, GRNN_MOST_KEPT = 8, GRNN_RANK_WANTED = 100 };
+
+typedef struct {
+    char text[GRNN_LABEL_BYTES];
+    double number; // NaN if it is none
+    bool is_id;    // a node has this text for its id
+} grnn_value;
+
+typedef struct {
+    grnn_value name;
+    bool is_numbered; // the name is a column's number
+    grnn_sense sense;
+    int rank; // the highest that is fit becomes the label; at 0 no value is kept
+
+    grnn_ids texts; // numbers `values`
+    grnn_value *values;
+    int64_t values_capacity;
+    uint16_t *codes; // by item; those past `count` have no value
+    int64_t count, capacity;
+    uint16_t pending, fallback; // the next item's code, and the file's default
+
+    bool has_numbers, has_rounded, has_decimal_comma;
+    int64_t word_line, doubtful_comma_line; // the first of each, or 0
+    const char *fault;                      // why it cannot be a label; its values stop there
+    int64_t fault_line;
+} grnn_attribute;
+
+// Set the first two members, and zero the rest.
+typedef struct {
+    bool is_of_edges;
+    const char *wanted; // the user's choice: a name, "none", or empty to pick one
+
+    grnn_ids names;                               // in lower case
+    grnn_attribute all[GRNN_MOST_ATTRIBUTES + 2]; // then "..." for the rest, and the wanted one
+    grnn_attribute *kept[GRNN_MOST_KEPT];
+    int kept_count;
+} grnn_attributes;
+
+// The attribute of that name in any case, which is added if it is new.
+grnn_status grnn_attributes_find(grnn_attributes *attributes, grnn_span name,
+                                 grnn_attribute **attribute, grnn_error *error);
+
+// Keeps the values of an attribute whose name does not call for it, if the user's choice allows.
+void grnn_attributes_keep(grnn_attributes *attributes, grnn_attribute *attribute, grnn_sense sense,
+                          int rank);
+
+// Sets `pending`. A value that no label could have is a `fault`, not a failure.
+grnn_status grnn_attribute_put(grnn_attribute *attribute, grnn_span text, int64_t line,
+                               grnn_error *error);
+
+// Gives an item the pending values, and the defaults where it has none.
+grnn_status grnn_attributes_assign(grnn_attributes *attributes, int64_t item, grnn_error *error);
+
+// Makes `codes` cover that many items.
+grnn_status grnn_attribute_extend(grnn_attribute *attribute, int64_t count, grnn_error *error);
+
+// The number that a code stands for, or NaN.
+double grnn_attribute_number(const grnn_attribute *attribute, int32_t code);
+
+// Sets `is_id` wherever a name or a value is among `ids`. Linear in those.
+void grnn_attributes_mark_ids(grnn_attributes *attributes, const grnn_ids *ids);
+
+static inline const char *grnn_attributes_option(const grnn_attributes *attributes) {
+    return attributes->is_of_edges ? "edge_label" : "node_label";
+}
+
+void grnn_attributes_free(grnn_attributes *attributes);
