@@ -5,15 +5,6 @@
 
 #define SPARSE "'architecture': 'graphrnn-sparse', "
 
-static double first_loss(void *trainer) {
-    grnn_pass pass;
-    double loss;
-    CHECK_OK(grnn_pass_start(&pass, trainer, 0, &failure));
-    grnn_pass_advance(&pass, trainer);
-    CHECK_OK(grnn_pass_finish(&pass, &loss, &failure));
-    return loss;
-}
-
 // Enough rows for several slices.
 static void test_gradient(const machine *m) {
     GRNN_AUTO(grnn_trainer) trainer = {0};
