@@ -72,9 +72,15 @@ static json_t *protected_statistics(const json_t *item) {
     return json_object_get(json_object_get(item, "privacy"), "statistics");
 }
 
+static bool protects_graphs(const json_t *item) {
+    return member_is(json_object_get(item, "privacy"), "unit", "graph");
+}
+
 static grnn_status freeze_figures(service_operation *operation, json_t *result, grnn_error *error) {
     json_t *protected = protected_statistics(operation->draft), *value;
-    json_t *measured = json_object_get(json_object_get(result, "network"), "synthetic");
+    json_t *measured = protects_graphs(operation->draft)
+                           ? json_object_get(result, "means")
+                           : json_object_get(json_object_get(result, "network"), "synthetic");
     json_t *synthetic = json_object();
     const char *name;
     json_object_foreach(protected, name, value) {
@@ -89,8 +95,10 @@ static grnn_status freeze_figures(service_operation *operation, json_t *result, 
 static grnn_status measure(service_operation *operation, json_t *sample, grnn_error *error) {
     (void)sample;
     item_path path = operation_file(operation, GRAPHS_FILE);
-    json_t *task = json_pack("{ss s{ss} s{ss}}", "task", "score", "graphs", "path", path.text,
-                             "reference", "path", path.text);
+    json_t *task = protects_graphs(operation->draft)
+                       ? json_pack("{ss ss}", "task", "means", "graphs", path.text)
+                       : json_pack("{ss s{ss} s{ss}}", "task", "score", "graphs", "path", path.text,
+                                   "reference", "path", path.text);
     return operation_run(operation, WORKER_HELPER, task, freeze_figures, error);
 }
 
@@ -112,6 +120,7 @@ static grnn_status draw(service_operation *operation, const json_t *model, int64
 static grnn_status score_and_publish(service_operation *operation, json_t *model,
                                      grnn_error *error) {
     int64_t count = json_object_size(protected_statistics(model)) > 0;
+    count *= protects_graphs(model) ? MOST_SCORED_GRAPHS : 1;
     if (!is_private(model)) {
         GRNN_AUTO_JSON json_t *dataset = NULL;
         GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));

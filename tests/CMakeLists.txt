@@ -14,4 +14,7 @@ target_link_libraries(grnn_conformance PUBLIC grnn_compute)
 target_link_libraries(test_conformance PRIVATE grnn_conformance)
 grnn_add_kernels(test_conformance wide "portable code, 16 lanes" 16 -Wno-psabi)
 
+target_link_options(test_private_graphs PRIVATE
+  LINKER:--wrap=grnn_clipped_sum_release,--wrap=grnn_noise_bernoulli,--wrap=grnn_noise_bits)
+
 add_subdirectory(cuda)

@@ -10,6 +10,10 @@ grnn_status grnn_fail_diverged(const grnn_trainer *trainer, grnn_error *error);
 
 // plan.c
 grnn_status grnn_make_plan(grnn_trainer *trainer, grnn_error *error);
+// The process, the graphs and the weights.
+int64_t grnn_plan_host_bytes(const grnn_collection *graphs, const grnn_model *model);
+// Refuses a plan that needs more than the job's limit or the device has.
+grnn_status grnn_plan_check_memory(const grnn_trainer *trainer, grnn_error *error);
 // Sizes the plan's arena and memory for segments of `steps`.
 void grnn_plan_segments(grnn_trainer *trainer, int64_t steps);
 

@@ -9,11 +9,11 @@
 // Rows are numbered in 32 bits.
 #define MOST_SEGMENT_ROWS INT32_MAX
 
-static int64_t count_host_bytes(const grnn_trainer *trainer) {
-    grnn_collection_size size = grnn_collection_measure(&trainer->graphs);
+int64_t grnn_plan_host_bytes(const grnn_collection *graphs, const grnn_model *model) {
+    grnn_collection_size size = grnn_collection_measure(graphs);
     // Besides its lists, a graph has its profile and the allocator's headers.
-    return PROCESS_BYTES + 128 * trainer->graphs.count + 8 * (size.nodes + size.edges) +
-           trainer->model.layout.floats * (int64_t)sizeof(float);
+    return PROCESS_BYTES + 128 * graphs->count + 8 * (size.nodes + size.edges) +
+           model->layout.floats * (int64_t)sizeof(float);
 }
 
 void grnn_plan_segments(grnn_trainer *trainer, int64_t steps) {
@@ -36,7 +36,7 @@ void grnn_plan_segments(grnn_trainer *trainer, int64_t steps) {
     plan->activation_bytes = arena.peak_without_scratch - adam_bytes;
     plan->memory_bytes = plan->arena_bytes = arena.peak;
     if (arena.backend->device == GRNN_DEVICE_CPU)
-        plan->memory_bytes += feed_bytes + count_host_bytes(trainer);
+        plan->memory_bytes += feed_bytes + grnn_plan_host_bytes(&trainer->graphs, &trainer->model);
 }
 
 static void choose_segments(grnn_trainer *trainer, int64_t limit) {
@@ -71,24 +71,31 @@ static void plan_network(grnn_trainer *trainer, int64_t limit) {
         plan->updates = INT64_MAX;
 }
 
-grnn_status grnn_make_plan(grnn_trainer *trainer, grnn_error *error) {
+static int64_t find_limit(const grnn_trainer *trainer) {
     grnn_backend *backend = trainer->arena.backend;
     int64_t asked = trainer->options.memory_limit_bytes;
     int64_t available = backend->table->available_bytes(backend);
-    bool is_asked = asked && asked < available;
-    int64_t limit = is_asked ? asked : available;
+    return asked && asked < available ? asked : available;
+}
+
+grnn_status grnn_plan_check_memory(const grnn_trainer *trainer, grnn_error *error) {
+    int64_t limit = find_limit(trainer), needed = trainer->plan.memory_bytes;
+    if (needed <= limit)
+        return GRNN_OK;
+    bool is_asked = limit == trainer->options.memory_limit_bytes;
+    grnn_error_set(error, GRNN_TOO_LARGE, is_asked ? "memory_limit_bytes" : "", 0,
+                   "the job needs an estimated %jd bytes of memory, and %s %jd", needed,
+                   is_asked ? "its limit is" : "the device has", limit);
+    return GRNN_TOO_LARGE;
+}
+
+grnn_status grnn_make_plan(grnn_trainer *trainer, grnn_error *error) {
     grnn_plan *plan = &trainer->plan;
     if (trainer->learner)
-        plan_network(trainer, limit);
+        plan_network(trainer, find_limit(trainer));
     else
-        plan->memory_bytes = count_host_bytes(trainer);
-
-    if (plan->memory_bytes > limit) {
-        grnn_error_set(error, GRNN_TOO_LARGE, is_asked ? "memory_limit_bytes" : "", 0,
-                       "the job needs an estimated %jd bytes of memory, and %s %jd",
-                       plan->memory_bytes, is_asked ? "its limit is" : "the device has", limit);
-        return GRNN_TOO_LARGE;
-    }
+        plan->memory_bytes = grnn_plan_host_bytes(&trainer->graphs, &trainer->model);
+    GRNN_TRY(grnn_plan_check_memory(trainer, error));
     if (plan->shape.sequences * plan->shape.steps > MOST_SEGMENT_ROWS)
         return GRNN_FAIL(error, GRNN_TOO_LARGE, "a segment may hold %d nodes at most",
                          MOST_SEGMENT_ROWS);

@@ -1,5 +1,7 @@
 #include "method/private.h"
 
+#include "method/private_graphs.h"
+
 // One over delta should far exceed the number of units, which is itself protected.
 static const double default_deltas[] = {[GRNN_UNIT_EDGE] = 0, [GRNN_UNIT_GRAPH] = 1e-6};
 
@@ -13,11 +15,10 @@ static grnn_status protect_edges(grnn_trainer *trainer, grnn_collection *dataset
 
 static grnn_status protect_graphs(grnn_trainer *trainer, grnn_collection *dataset,
                                   grnn_error *error) {
-    (void)trainer;
     if (dataset->count == 1)
         return GRNN_FAIL_PARAM(error, "privacy.unit",
                                "the unit graph is for a collection; one network takes edge");
-    return GRNN_FAIL_PARAM(error, "privacy.unit", "the unit graph is not supported");
+    return grnn_private_graphs_open(trainer, dataset, error);
 }
 
 // Stand-ins have neither direction nor labels. What the user asked for is not dropped in silence.

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "method/internal.h"
+#include "method/private_graphs.h"
 
 #define REPORT_SECONDS 1.0
 
@@ -69,6 +70,8 @@ static grnn_status update(run *job, grnn_error *error) {
 
 grnn_status grnn_trainer_run(grnn_trainer *trainer, const grnn_train_hooks *hooks,
                              grnn_error *error) {
+    if (trainer->private_graphs)
+        return grnn_private_graphs_run(trainer, hooks, error);
     if (!trainer->learner)
         return GRNN_OK;
     GRNN_TRY(grnn_trainer_start(trainer, error));

@@ -7,6 +7,7 @@
 #include "graph/holdout.h"
 #include "method/internal.h"
 #include "method/private.h"
+#include "method/private_graphs.h"
 #include "model/fingerprints.h"
 #include "model/network/network.h"
 
@@ -58,6 +59,8 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
                               .pool = pool,
                               .arena = {.backend = backend}};
     GRNN_TRY(grnn_private_open(trainer, dataset, error));
+    if (trainer->private_graphs)
+        return grnn_private_state_guarantee(trainer, error);
     GRNN_AUTO(grnn_fingerprints) fingerprints = {0};
     GRNN_TRY(take_training_graphs(trainer, dataset, &fingerprints, error));
     GRNN_AUTO(grnn_model_parts) parts = {0};
@@ -118,6 +121,8 @@ grnn_status grnn_fail_diverged(const grnn_trainer *trainer, grnn_error *error) {
 void grnn_trainer_free(grnn_trainer *trainer) {
     if (trainer->feed)
         trainer->learner->close(trainer->feed);
+    grnn_private_graphs_close(trainer->private_graphs);
+    trainer->private_graphs = NULL;
     grnn_arena_free(&trainer->arena);
     grnn_model_free(&trainer->model);
     grnn_collection_free(&trainer->graphs);
@@ -130,6 +135,8 @@ enum { TRIALS = 3, TRIAL_STEPS = 64, TRIAL_ROWS = 1024 };
 grnn_status grnn_trainer_estimate(grnn_trainer *trainer, double *seconds_per_update,
                                   grnn_error *error) {
     *seconds_per_update = 0;
+    if (trainer->private_graphs)
+        return grnn_private_graphs_estimate(trainer, seconds_per_update, error);
     if (!trainer->learner)
         return GRNN_OK;
     grnn_segment_shape shape = trainer->plan.shape;

@@ -37,8 +37,9 @@ typedef struct {
     grnn_train_options options;
     grnn_collection graphs; // without the held-out ones
     grnn_model model;
-    grnn_guarantee guarantee; // zeroed unless the job is private
-    bool left_labels_out;     // because it is
+    grnn_guarantee guarantee;                   // zeroed unless the job is private
+    bool left_labels_out;                       // because it is
+    struct grnn_private_graphs *private_graphs; // for the unit graph, else NULL
     const grnn_learner *learner;
     grnn_pool *pool;
     grnn_plan plan;

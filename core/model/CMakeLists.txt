@@ -12,6 +12,6 @@ add_library(grnn_model STATIC
   sparse/details.c sparse/goal.c sparse/network.c sparse/profile.c sparse/style.c
   sparse/guide.c sparse/learner.c sparse/loss.c sparse/record.c sparse/round.c
   sparse/calibrate.c sparse/drawer.c sparse/parts.c sparse/sampler.c)
-target_sources(grnn_model PRIVATE guarantee.c)
+target_sources(grnn_model PRIVATE guarantee.c sparse/alone.c sparse/traits.c)
 target_compile_options(grnn_model PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(grnn_model PUBLIC grnn_compute grnn_graph grnn_privacy)

@@ -22,7 +22,7 @@ typedef struct {
 // Tasks run side by side on threads of one process, so they keep no state of their own.
 typedef grnn_status worker_task_function(worker_task *task, grnn_error *error);
 
-worker_task_function task_import, task_generate, task_export, task_score;
+worker_task_function task_import, task_generate, task_export, task_score, task_means;
 worker_task_function task_estimate, task_train, task_report;
 worker_task_function task_inspect, task_sample, task_load, task_unload, task_system;
 

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "graph/graph_file.h"
-#include "method/trainer.h"
+#include "method/private_graphs.h"
 #include "model/smooth.h"
 #include "worker.h"
 
@@ -98,6 +98,9 @@ static json_t *list_notes(const grnn_trainer *trainer) {
             notes,
             json_string(
                 "edges that reach beyond the window were left out; omit window to keep them all"));
+    if (trainer->private_graphs && grnn_census_is_swamped(&trainer->private_graphs->census))
+        json_array_append_new(
+            notes, json_string("too few graphs for this epsilon: the model is mostly noise"));
     if (trainer->left_labels_out)
         json_array_append_new(notes,
                               json_string("a private model leaves the dataset's labels out"));

@@ -120,8 +120,7 @@ def test_a_bad_request_names_its_field(daemon):
 def test_what_is_not_supported_is_refused_by_name(daemon):
     job = {"dataset_id": make_grids(daemon)}
     requests = [
-        (f"/v1/datasets?{name}=true", b"1 2\n", name)
-        for name in ("edge_label", "node_label")
+        (f"/v1/datasets?{name}=true", b"1 2\n", name) for name in ("edge_label", "node_label")
     ]
     requests += [
         ("/v1/jobs", {**job, "levels": 2}, "levels"),

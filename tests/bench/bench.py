@@ -21,6 +21,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import bench_fidelity  # noqa: E402
 import bench_network  # noqa: E402
 import bench_private_edges  # noqa: E402
+import bench_private_graphs  # noqa: E402
 import bench_scale  # noqa: E402
 import bench_speed  # noqa: E402
 from bench_rig import Rig, Table  # noqa: E402
@@ -36,6 +37,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "sparse-counts": bench_scale.sparse_counts,
     "sparse-scale": bench_scale.sparse_scale,
     "private-edges": bench_private_edges.private_edges,
+    "private-graphs": bench_private_graphs.private_graphs,
     "networks": bench_network.networks,
     "network-scale": bench_network.network_scale,
     "scoring": bench_speed.scoring,

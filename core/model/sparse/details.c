@@ -27,7 +27,7 @@ static bool find_first_components(const grnn_model *model) {
     return next == sparse->header.component_count;
 }
 
-static grnn_status derive(grnn_model *model, grnn_error *error) {
+grnn_status grnn_sparse_derive(grnn_model *model, grnn_error *error) {
     grnn_sparse *sparse = model->details;
     GRNN_ALLOCATE(sparse->first_component, model->profile_count + 1, error);
     if (!find_first_components(model))
@@ -45,7 +45,7 @@ static grnn_status fit(grnn_model *model, const grnn_fit_request *request, grnn_
     sparse->header.ablation = request->ablation;
 
     GRNN_TRY(grnn_sparse_measure(sparse, request, error));
-    return derive(model, error);
+    return grnn_sparse_derive(model, error);
 }
 
 static void write_details(const grnn_model *model, grnn_record_writer *writer) {
@@ -102,7 +102,7 @@ static grnn_status read_details(grnn_model *model, grnn_record_reader *reader, g
     for (int64_t i = 0; i < header->component_count; i++)
         if (!is_possible(sparse, &sparse->components[i]))
             return GRNN_FAIL_DAMAGED(error, reader, "a component is impossible");
-    return derive(model, error);
+    return grnn_sparse_derive(model, error);
 }
 
 static void free_details(void *details) {

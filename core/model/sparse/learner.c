@@ -95,8 +95,7 @@ static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
     // Two walks and their guides at once: one of the largest graph, or several of smaller ones.
     int64_t walking = 0;
     for (const grnn_graph *graph = graphs->graphs; graph < graphs->graphs + graphs->count; graph++)
-        walking = GRNN_MAX(walking, graph->nodes * ((int64_t)sizeof(grnn_walk_node) + 32) +
-                                        graph->edges * 24);
+        walking = GRNN_MAX(walking, grnn_sparse_walk_bytes(graph));
     // The components were listed twice while they were measured.
     int64_t listed = sparse->header.component_count * (2 * (int64_t)sizeof(grnn_component) + 128) +
                      2 * sparse->header.run_count * (int64_t)sizeof(grnn_degree_run);

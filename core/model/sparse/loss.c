@@ -87,7 +87,8 @@ static void stage_choices(grnn_sparse_stage *stage, const grnn_recording *record
     }
     int64_t softmax = at * each; // only the choice to stop is followed by an announcement
     stage->counts.weights[softmax] = 1;
-    stage->counts.targets[softmax] = grnn_bin_of(arrival->stubs);
+    // A private model's bins do not follow its graphs, so a count can lie beyond them.
+    stage->counts.targets[softmax] = GRNN_MIN(grnn_bin_of(arrival->stubs), (int32_t)bins - 1);
     memcpy(stage->counts.offsets + stage->count_starts[softmax],
            recording->count_offsets + index * bins, bins * sizeof(float));
     if (stage->sparse->has_labels)

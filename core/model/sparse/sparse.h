@@ -58,6 +58,13 @@ static inline bool grnn_sparse_is_oldest_first(const grnn_sparse *sparse) {
     return sparse->header.ablation == GRNN_WITHOUT_ANCHOR_RULE;
 }
 
+// Of a walk through `graph`, with its guide.
+static inline int64_t grnn_sparse_walk_bytes(const grnn_graph *graph) {
+    return graph->nodes * ((int64_t)sizeof(grnn_walk_node) + 32) + graph->edges * 24;
+}
+
+// details.c: fills in what is derived, and the model's layout.
+grnn_status grnn_sparse_derive(grnn_model *model, grnn_error *error);
 // profile.c
 grnn_status grnn_sparse_measure(grnn_sparse *sparse, const grnn_fit_request *request,
                                 grnn_error *error);
