@@ -2,24 +2,9 @@
 #include "formats/import_options.h"
 #include "graph/families.h"
 
-static const grnn_option upload_fields[] = {
-    {API_FIELD(name, TEXT), .help = "The file's name, which helps to tell its format."},
-    {API_FIELD(privacy_budget, REAL), .maximum = 1e6, .fallback = -1,
-     .help = "The total epsilon that private jobs may spend on these graphs; 10 by default. "
-             "A second upload can lower it, but not raise it."},
-    {API_FIELD(privacy_budget_delta, REAL), .maximum = 1, .fallback = -1,
-     .help = "The total delta; by default a 100,000th of privacy_budget, from 0.0001 to 0.01."},
-    {API_FIELD(public_nodes, INTEGER), .minimum = 1, .maximum = 2e9,
-     .help = "The network's number of nodes, if that is public: a private job need not hide it."},
-    {0},
-};
-
-// Those of an upload, less the name.
-#define PRIVACY_FIELDS (upload_fields + 1)
-
 static json_t *arguments_of(const api_request *request) {
     return json_pack("{ss sO so}", "name", request->fields.name, "options", request->options,
-                     "privacy", grnn_options_to_json(PRIVACY_FIELDS, &request->fields));
+                     "privacy", grnn_options_to_json(API_BUDGET_FIELDS, &request->fields));
 }
 
 // Replaces the query's strings with checked values.
@@ -54,9 +39,9 @@ static grnn_status generate(api_request *request, grnn_error *error) {
 
 const api_route api_dataset_routes[] = {
     {"GET", "/v1/datasets", API_OWNER, api_list, "dataset", .fields = api_list_fields},
-    {"POST", "/v1/datasets", API_OWNER, upload, .takes_upload = true, .fields = upload_fields,
+    {"POST", "/v1/datasets", API_OWNER, upload, .takes_upload = true, .fields = api_upload_fields,
      .options = grnn_import_option_table, .check = check_upload},
-    {"POST", "/v1/datasets/generate", API_OWNER, generate, .fields = PRIVACY_FIELDS,
+    {"POST", "/v1/datasets/generate", API_OWNER, generate, .fields = API_BUDGET_FIELDS,
      .options = grnn_family_option_table},
     {"GET", "/v1/datasets/{id}", API_OWNER, api_show, .kind = "dataset"},
     {"DELETE", "/v1/datasets/{id}", API_OWNER, api_delete, "dataset", .fields = api_delete_fields},

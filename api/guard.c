@@ -5,8 +5,6 @@
 
 #include "api/request.h"
 
-const char *const api_role_names[] = {"admin", "owner", "consumer", NULL};
-
 static bool is_listed(const char *list, const char *name) {
     for (size_t length; *(list += strspn(list, ", ")); list += length) {
         length = strcspn(list, ", ");

@@ -35,8 +35,10 @@ grnn_status api_check_key(api_request *request, grnn_error *error) {
                                sizeof(grnn_text) - 1);
     const api_request *other;
     LIST_FOREACH(other, &request->server->requests, link) {
-        if (other->is_calling && other->call.key && strcmp(other->call.key, key) == 0 &&
-            strcmp(other->call.caller.token_id, request->call.caller.token_id) == 0)
+        request->is_early = other->is_calling && other->call.key &&
+                            strcmp(other->call.key, key) == 0 &&
+                            strcmp(other->call.caller.token_id, request->call.caller.token_id) == 0;
+        if (request->is_early)
             return API_FAIL(error, API_CONFLICT, HEADER,
                             "a request with this " HEADER " is still running; ask again later");
     }

@@ -2,25 +2,6 @@
 #include "api/request.h"
 #include "formats/export_formats.h"
 
-const grnn_option api_list_fields[] = {
-    API_LIMIT_FIELD,
-    {API_FIELD(after, TEXT), .help = "The last id of the page before. Items come oldest first."},
-    {0},
-};
-
-const grnn_option api_delete_fields[] = {
-    {API_FIELD(cascade, FLAG),
-     .help = "Also delete the jobs, models, samples and reports made from it."},
-    {0},
-};
-
-const grnn_option api_download_fields[] = {
-    {API_FIELD(format, CHOICE), .choices = grnn_export_format_names, .help = "The file's format."},
-    {API_FIELD(attributes, FLAG), .fallback = true,
-     .help = "Write direction and labels; false gives the plain undirected graphs."},
-    {0},
-};
-
 grnn_status api_list(api_request *request, grnn_error *error) {
     (void)error;
     json_t *arguments =

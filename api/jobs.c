@@ -1,17 +1,6 @@
 #include "api/request.h"
 #include "method/train_options.h"
 
-static const grnn_option create_fields[] = {
-    {API_FIELD(dataset_id, TEXT), .help = "The dataset to learn from. Required."},
-    {API_FIELD(dry_run, FLAG), .help = "Only estimate the time and the memory."},
-    {0},
-};
-
-static const grnn_option show_fields[] = {
-    {API_FIELD(wait, REAL), .maximum = 86400, .help = "Wait this many seconds for the job to end."},
-    {0},
-};
-
 static grnn_status create(api_request *request, grnn_error *error) {
     grnn_train_options options;
     GRNN_TRY(grnn_train_options_parse(request->options, &options, error));
@@ -55,9 +44,9 @@ static grnn_status cancel(api_request *request, grnn_error *error) {
 
 const api_route api_job_routes[] = {
     {"GET", "/v1/jobs", API_CONSUMER, api_list, "job", .fields = api_list_fields},
-    {"POST", "/v1/jobs", API_OWNER, create, .fields = create_fields,
+    {"POST", "/v1/jobs", API_OWNER, create, .fields = api_train_fields,
      .options = grnn_train_option_table},
-    {"GET", "/v1/jobs/{id}", API_CONSUMER, show, "job", .fields = show_fields},
+    {"GET", "/v1/jobs/{id}", API_CONSUMER, show, "job", .fields = api_wait_fields},
     {"DELETE", "/v1/jobs/{id}", API_CONSUMER, api_delete, .kind = "job"},
     {"GET", "/v1/jobs/{id}/events", API_CONSUMER, api_stream_events, .kind = "job"},
     {"POST", "/v1/jobs/{id}/cancel", API_CONSUMER, cancel, .kind = "job"},

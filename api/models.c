@@ -1,18 +1,5 @@
 #include "api/request.h"
 
-static const grnn_option load_fields[] = {
-    {API_FIELD(pinned, FLAG), .help = "Never evict the model, and load it again after a restart."},
-    {0},
-};
-
-static const grnn_option publish_fields[] = {
-    {API_FIELD(acknowledge, FLAG),
-     .help = "Accept that samples may reveal real data. Required if the model's privacy is none."},
-    {API_FIELD(name, TEXT), .help = "What consumers see the model called."},
-    {API_FIELD(description, TEXT), .help = "What consumers are told of it."},
-    {0},
-};
-
 static grnn_status import_file(api_request *request, grnn_error *error) {
     (void)error;
     return api_call(request, service_import_model, json_object(), MHD_HTTP_CREATED,
@@ -44,7 +31,7 @@ static grnn_status unload(api_request *request, grnn_error *error) {
 static grnn_status publish(api_request *request, grnn_error *error) {
     (void)error;
     json_t *arguments = api_name_item(request);
-    json_object_update_new(arguments, grnn_options_to_json(publish_fields, &request->fields));
+    json_object_update_new(arguments, grnn_options_to_json(api_publish_fields, &request->fields));
     return api_call(request, service_publish, arguments, MHD_HTTP_OK, api_reply_answer);
 }
 
@@ -60,9 +47,9 @@ const api_route api_model_routes[] = {
     {"GET", "/v1/models/{id}", API_CONSUMER, api_show, .kind = "model"},
     {"DELETE", "/v1/models/{id}", API_OWNER, api_delete, "model", .fields = api_delete_fields},
     {"GET", "/v1/models/{id}/file", API_OWNER, export_file, .kind = "model"},
-    {"POST", "/v1/models/{id}/load", API_OWNER, load, "model", .fields = load_fields},
+    {"POST", "/v1/models/{id}/load", API_OWNER, load, "model", .fields = api_load_fields},
     {"POST", "/v1/models/{id}/unload", API_OWNER, unload, .kind = "model"},
-    {"POST", "/v1/models/{id}/publish", API_OWNER, publish, "model", .fields = publish_fields},
+    {"POST", "/v1/models/{id}/publish", API_OWNER, publish, "model", .fields = api_publish_fields},
     {"POST", "/v1/models/{id}/unpublish", API_OWNER, unpublish, .kind = "model"},
     {0},
 };

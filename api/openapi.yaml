@@ -165,7 +165,7 @@
     },
     "/v1/samples": {"get": {"summary": "List samples", "responses": {"200": {"$ref": "#/components/responses/Page"}}}},
     "/v1/samples/{id}": {
-      "get": {"summary": "Show a sample", "responses": {"200": {"$ref": "#/components/responses/Sample"}}},
+      "get": {"summary": "Show a sample", "parameters": [{"$ref": "#/components/parameters/Prefer"}], "responses": {"200": {"$ref": "#/components/responses/Sample"}}},
       "delete": {"summary": "Delete a sample", "responses": {"200": {"$ref": "#/components/responses/Deleted"}}}
     },
     "/v1/samples/{id}/graphs": {
@@ -191,7 +191,7 @@
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "parameters": {
       "id": {"name": "id", "in": "path", "required": true, "schema": {"type": "string"}},
-      "Prefer": {"name": "Prefer", "in": "header", "description": "respond-async queues a job.", "schema": {"type": "string"}},
+      "Prefer": {"name": "Prefer", "in": "header", "description": "respond-async queues a job; return=minimal leaves a sample's graphs null.", "schema": {"type": "string"}},
       "Idempotency-Key": {
         "name": "Idempotency-Key",
         "in": "header",

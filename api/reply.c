@@ -17,7 +17,8 @@ static void add_headers(const api_request *request, unsigned status,
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
         MHD_add_response_header(response, "Allow", request->allowed_methods);
-    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE)
+    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE ||
+        request->is_early)
         MHD_add_response_header(response, "Retry-After", "5");
     if (request->recalled)
         MHD_add_response_header(response, "Idempotent-Replayed", "true");

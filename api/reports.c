@@ -1,19 +1,6 @@
 // Privacy reports, on a model or on any graphs.
 #include "api/request.h"
 
-static const grnn_option graphs_fields[] = {
-    {API_FIELD(dataset_id, TEXT), .help = "The graphs to judge. Give this or sample_id."},
-    {API_FIELD(sample_id, TEXT), .help = "The sample to judge."},
-    {API_FIELD(reference_dataset_id, TEXT),
-     .help = "The real graphs; by default those that the model learned from."},
-    {API_FIELD(seed, INTEGER), .maximum = GRNN_MAX_SEED, .fallback = -1,
-     .help = "The same seed gives the same report. Drawn at random when omitted."},
-    {0},
-};
-
-// A model is named by the path.
-#define MODEL_FIELDS (graphs_fields + 2)
-
 static grnn_status create(api_request *request, grnn_error *error) {
     const api_fields *fields = &request->fields;
     const char *model_id = api_given(request->id);
@@ -37,10 +24,11 @@ static grnn_status show_latest(api_request *request, grnn_error *error) {
 }
 
 const api_route api_report_routes[] = {
-    {"POST", "/v1/models/{id}/privacy-report", API_OWNER, create, .fields = MODEL_FIELDS},
+    {"POST", "/v1/models/{id}/privacy-report", API_OWNER, create,
+     .fields = API_MODEL_REPORT_FIELDS},
     {"GET", "/v1/models/{id}/privacy-report", API_OWNER, show_latest, .kind = "model"},
     {"GET", "/v1/reports", API_OWNER, api_list, "report", .fields = api_list_fields},
-    {"POST", "/v1/reports", API_OWNER, create, .fields = graphs_fields},
+    {"POST", "/v1/reports", API_OWNER, create, .fields = api_report_fields},
     {"GET", "/v1/reports/{id}", API_OWNER, api_show, .kind = "report"},
     {"DELETE", "/v1/reports/{id}", API_OWNER, api_delete, .kind = "report"},
     {0},

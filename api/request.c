@@ -18,9 +18,13 @@ const char *api_header(const api_request *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
-bool api_prefers_async(const api_request *request) {
+bool api_prefers(const api_request *request, const char *preference) {
     const char *preferences = api_header(request, "Prefer");
-    return preferences && strcasestr(preferences, "respond-async");
+    return preferences && strcasestr(preferences, preference);
+}
+
+bool api_prefers_async(const api_request *request) {
+    return api_prefers(request, "respond-async");
 }
 
 static bool has_failed(const api_request *request) {

@@ -6,22 +6,10 @@
 #include <sys/queue.h>
 
 #include "api/json.h"
+#include "api/route_fields.h"
 #include "api/server.h"
-#include "metrics/kernel.h"
 
 typedef struct api_request api_request;
-
-// The fields that routes handle themselves. Each route's table picks its own.
-typedef struct {
-    grnn_text name, description, after, action;
-    grnn_text dataset_id, reference_dataset_id, sample_id, item_id, token_id;
-    int64_t limit, after_entry, expires_in, public_nodes, seed;
-    double wait, privacy_budget, privacy_budget_delta;
-    int format, kernel, role;
-    bool attributes, cascade, dry_run, score, pinned, acknowledge;
-} api_fields;
-
-#define API_FIELD(field, kind) GRNN_OPTION(api_fields, field, kind)
 
 // Ends by replying, by calling the service, by pausing, or by failing.
 typedef grnn_status api_handler(api_request *request, grnn_error *error);
@@ -90,6 +78,7 @@ struct api_request {
     unsigned success;  // the status, should the call succeed
     api_handler *next; // runs when the request has arrived, and each time that it is resumed
     bool is_calling, is_suspended, is_watching, is_due;
+    bool is_early; // it repeats a request that is still running
 
     int64_t last_event;
     char *events; // formatted, and sent up to `events_sent`
@@ -108,6 +97,7 @@ enum MHD_Result api_on_request(void *server, struct MHD_Connection *connection, 
 void api_on_completed(void *server, struct MHD_Connection *connection, void **request,
                       enum MHD_RequestTerminationCode reason);
 const char *api_header(const api_request *request, const char *name);
+bool api_prefers(const api_request *request, const char *preference);
 bool api_prefers_async(const api_request *request);
 // Starts an action, taking `arguments`. If it succeeds, `reply` sends its answer with `status`.
 grnn_status api_call(api_request *request, service_action *action, json_t *arguments,
@@ -160,21 +150,6 @@ grnn_status api_get_job(api_request *request, json_t **job, grnn_error *error);
 // items.c
 json_t *api_name_item(const api_request *request); // {kind, id}
 api_handler api_list, api_show, api_delete, api_download_graphs;
-extern const grnn_option api_list_fields[], api_delete_fields[], api_download_fields[];
 
 // events.c, openapi.c
 api_handler api_stream_events, api_serve_openapi;
-
-// For the routes that list.
-#define API_LIMIT_FIELD                                                                            \
-    {                                                                                              \
-        API_FIELD(limit, INTEGER), .minimum = 1, .maximum = 1000, .fallback = 100,                 \
-                                   .help = "The most items to list."                               \
-    }
-
-// For the routes that score.
-#define API_KERNEL_FIELD                                                                           \
-    {                                                                                              \
-        API_FIELD(kernel, CHOICE), .choices = grnn_kernel_names,                                   \
-                                   .help = "The kernel profile of the scores."                     \
-    }

@@ -12,14 +12,6 @@ enum {
     BLOCK_BYTES = 64 << 10,
 };
 
-static const grnn_option create_fields[] = {
-    {API_FIELD(score, FLAG), .fallback = true, .help = "Score the graphs against real ones."},
-    API_KERNEL_FIELD,
-    {API_FIELD(reference_dataset_id, TEXT),
-     .help = "The graphs to score against; by default those held out from training."},
-    {0},
-};
-
 // The sample's document with a file spliced in as its last member, which is never parsed.
 typedef struct {
     char *head;
@@ -77,7 +69,7 @@ static grnn_status reply_sample(api_request *request, grnn_error *error) {
     json_object_del(sample, "graphs");
     if (json_object_set_new(sample, "graphs", json_null()) != 0)
         return API_FAIL_MEMORY(error);
-    int file = service_open_sample_json(sample);
+    int file = api_prefers(request, "return=minimal") ? -1 : service_open_sample_json(sample);
     if (file < 0)
         return api_reply_answer(request, error);
     return api_send(request, request->success, "application/json", splice_graphs(sample, file),
@@ -118,7 +110,7 @@ static grnn_status create(api_request *request, grnn_error *error) {
         if (!fields->score && member_text(request->given, for_scoring[i]))
             return GRNN_FAIL_PARAM(error, for_scoring[i], "%s does not apply when score is false",
                                    for_scoring[i]);
-    json_t *arguments = grnn_options_to_json(create_fields, fields);
+    json_t *arguments = grnn_options_to_json(api_sample_fields, fields);
     json_object_set_new(arguments, "model_id", json_string(request->id));
     json_object_set(arguments, "options", request->options);
     if (api_prefers_async(request))
@@ -133,7 +125,7 @@ static grnn_status show(api_request *request, grnn_error *error) {
 }
 
 const api_route api_sample_routes[] = {
-    {"POST", "/v1/models/{id}/samples", API_CONSUMER, create, .fields = create_fields,
+    {"POST", "/v1/models/{id}/samples", API_CONSUMER, create, .fields = api_sample_fields,
      .options = grnn_sample_option_table},
     {"GET", "/v1/samples", API_CONSUMER, api_list, "sample", .fields = api_list_fields},
     {"GET", "/v1/samples/{id}", API_CONSUMER, show, .kind = "sample"},
