@@ -25,9 +25,12 @@ static grnn_status judge(grnn_importer *importer, const grnn_attributes *attribu
     *is_fit = attribute->rank == GRNN_RANK_WANTED;
     if (fault && *is_fit)
         return GRNN_FAIL_LINE(error, line, "%s \"%s\" %s", option, attributes->wanted, fault);
-    if (fault && attribute->sense != GRNN_SENSE_CAPTION && !attribute->name.is_id)
-        grnn_importer_note(importer, "\"%s\" is not the %s, as it %s", attribute->name.text, option,
-                           fault);
+    if (fault && attribute->sense != GRNN_SENSE_CAPTION && !attribute->name.is_id) {
+        grnn_error note;
+        grnn_error_set(&note, GRNN_OK, "", line, "\"%s\" is not the %s, as it %s",
+                       attribute->name.text, option, fault);
+        grnn_importer_note(importer, "%s", note.message);
+    }
     if (fault || *is_fit)
         return GRNN_OK;
     GRNN_AUTO_FREE int64_t *counts = NULL;

@@ -20,9 +20,16 @@ static uint16_t round_to_code(double number) {
     return ROUNDED_ZERO + (number < 0 ? -step : step);
 }
 
+// A mark in doubt is for thousands if other values use the other one for decimals.
+static double settle(const grnn_attribute *attribute, grnn_number number) {
+    grnn_mark other = number.mark == GRNN_MARK_POINT ? GRNN_MARK_COMMA : GRNN_MARK_POINT;
+    return number.is_doubtful && attribute->mark_lines[other] ? round(1000 * number.value)
+                                                              : number.value;
+}
+
 double grnn_attribute_number(const grnn_attribute *attribute, int32_t code) {
     if (code <= GRNN_EXACT_VALUES)
-        return code ? attribute->values[code - 1].number : NAN;
+        return code ? settle(attribute, attribute->values[code - 1].number) : NAN;
     int step = abs(code - ROUNDED_ZERO), octave = step / STEPS - OCTAVES / 2;
     double size = ldexp(1 + (double)(step % STEPS) / STEPS, octave - 1);
     return step == 0 ? 0 : code < ROUNDED_ZERO ? -size : size;
@@ -30,7 +37,7 @@ double grnn_attribute_number(const grnn_attribute *attribute, int32_t code) {
 
 // Copies a text that every format can hold, with spaces for its control characters.
 static bool copy_text(grnn_value *value, grnn_span text) {
-    *value = (grnn_value){.number = NAN};
+    *value = (grnn_value){0};
     for (int64_t i = 0; i < GRNN_MIN(text.length, GRNN_LABEL_BYTES - 1); i++)
         value->text[i] = (char)(grnn_is_blank(text.at[i]) ? ' ' : text.at[i]);
     return grnn_label_is_text(value->text);
@@ -84,24 +91,19 @@ grnn_status grnn_attributes_find(grnn_attributes *attributes, grnn_span name,
     return GRNN_OK;
 }
 
-// With a decimal point or comma. Notes what tells numbers from words, and commas from each other.
-static double read_number(grnn_attribute *attribute, grnn_span text, int64_t line) {
-    char copy[GRNN_LABEL_BYTES], *end;
-    *(char *)mempcpy(copy, text.at, text.length) = '\0';
-    char *comma = strchr(copy, ',');
-    if (comma)
-        *comma = '.';
-    double number = strtod(copy, &end);
-    if (*end || copy[strspn(copy, "0123456789+-.eE")] || !(fabs(number) < 1e290)) {
-        if (!attribute->word_line && !grnn_is_missing(text))
-            attribute->word_line = line;
-        return NAN;
-    }
-    attribute->has_numbers = true;
-    bool is_doubtful = comma && end - comma == 4 && fabs(number) >= 1 && fabs(number) < 1000;
-    attribute->has_decimal_comma |= comma && !is_doubtful;
-    if (is_doubtful && !attribute->doubtful_comma_line)
-        attribute->doubtful_comma_line = line;
+// Notes what tells numbers from words, and one mark for decimals from the other.
+static grnn_number read_number(grnn_attribute *attribute, grnn_span text, int64_t line) {
+    grnn_number number = grnn_number_read(text);
+    bool is_word = isnan(number.value);
+    if (is_word && (grnn_is_missing(text) || grnn_span_matches("@(?(#)n/a|-)", text)))
+        return number;
+    int64_t *first = is_word                          ? &attribute->word_line
+                     : !number.is_doubtful            ? &attribute->mark_lines[number.mark]
+                     : number.mark == GRNN_MARK_COMMA ? &attribute->doubtful_comma_line
+                                                      : NULL;
+    if (first && !*first)
+        *first = line;
+    attribute->has_numbers |= !is_word;
     return number;
 }
 
@@ -122,10 +124,10 @@ grnn_status grnn_attribute_put(grnn_attribute *attribute, grnn_span text, int64_
         return GRNN_OK;
     if (text.length >= GRNN_LABEL_BYTES)
         return give_up(attribute, "has a value of over 255 bytes", line);
-    double number = read_number(attribute, text, line);
+    grnn_number number = read_number(attribute, text, line);
     if (attribute->texts.count == GRNN_EXACT_VALUES) {
         attribute->has_rounded = true;
-        attribute->pending = isnan(number) ? 0 : round_to_code(number);
+        attribute->pending = isnan(number.value) ? 0 : round_to_code(settle(attribute, number));
         return attribute->word_line ? give_up(attribute, "has over 4096 values", line) : GRNN_OK;
     }
     GRNN_RESERVE(attribute->values, attribute->values_capacity, attribute->texts.count + 1, error);

@@ -4,6 +4,7 @@
 
 #include "formats/column_names.h"
 #include "formats/ids.h"
+#include "formats/numbers.h"
 #include "graph/schema.h"
 
 // A value's code is 0 for none, from 1 for the first different texts, and beyond those the place of
@@ -13,8 +14,8 @@ enum { GRNN_MOST_ATTRIBUTES = 100, GRNN_MOST_KEPT = 8, GRNN_RANK_WANTED = 100 };
 
 typedef struct {
     char text[GRNN_LABEL_BYTES];
-    double number; // NaN if it is none
-    bool is_id;    // a node has this text for its id
+    grnn_number number;
+    bool is_id; // a node has this text for its id
 } grnn_value;
 
 typedef struct {
@@ -30,9 +31,10 @@ typedef struct {
     int64_t count, capacity;
     uint16_t pending, fallback; // the next item's code, and the file's default
 
-    bool has_numbers, has_rounded, has_decimal_comma;
-    int64_t word_line, doubtful_comma_line; // the first of each, or 0
-    const char *fault;                      // why it cannot be a label; its values stop there
+    bool has_numbers, has_rounded;
+    // The first line, or 0, with a word; with each mark for decimals; and with a comma in doubt.
+    int64_t word_line, mark_lines[3], doubtful_comma_line;
+    const char *fault; // why it cannot be a label; its values stop there
     int64_t fault_line;
 } grnn_attribute;
 

@@ -18,19 +18,29 @@ typedef struct {
 
 static bool has_fractions(const grnn_attribute *attribute) {
     for (int32_t i = 0; i < attribute->texts.count; i++)
-        if (fabs(fmod(attribute->values[i].number, 1)) > 0)
+        if (fabs(fmod(grnn_attribute_number(attribute, i + 1), 1)) > 0)
             return true;
     return false;
 }
 
+static bool holds_only_ids(const grnn_attribute *attribute) {
+    for (int32_t i = 0; i < attribute->texts.count; i++)
+        if (!attribute->values[i].is_id && !isnan(attribute->values[i].number.value))
+            return false;
+    return true;
+}
+
 static bool is_weight(const grnn_attribute *attribute, bool is_of_edges) {
-    if (!attribute->has_numbers || attribute->word_line || attribute->sense >= GRNN_SENSE_CATEGORY)
+    if (attribute->word_line || attribute->sense >= GRNN_SENSE_CATEGORY ||
+        holds_only_ids(attribute))
         return false;
     return is_of_edges || attribute->texts.count > FEW_VALUES || has_fractions(attribute);
 }
 
 const char *grnn_labelling_fault(const grnn_attribute *attribute, bool is_of_edges, int64_t *line) {
     bool is_number = is_weight(attribute, is_of_edges);
+    int64_t point = attribute->mark_lines[GRNN_MARK_POINT],
+            comma = attribute->mark_lines[GRNN_MARK_COMMA];
     *line = attribute->fault_line;
     if (attribute->fault)
         return attribute->fault;
@@ -38,11 +48,12 @@ const char *grnn_labelling_fault(const grnn_attribute *attribute, bool is_of_edg
         return "has over 4096 values";
     *line = attribute->word_line;
     if (attribute->sense == GRNN_SENSE_WEIGHT && attribute->has_numbers && attribute->word_line)
-        return "mixes numbers with other text; write them without units or marks for thousands";
-    *line = attribute->doubtful_comma_line;
-    if (is_number && attribute->doubtful_comma_line && !attribute->has_decimal_comma)
-        return "has a comma that may mark decimals or thousands; use a point for decimals alone";
-    return NULL;
+        return "has a value that is no number; correct it, and leave out any unit";
+    *line = point && comma   ? GRNN_MAX(point, comma)
+            : point || comma ? 0
+                             : attribute->doubtful_comma_line;
+    return is_number && *line ? "has a comma that may mark decimals or thousands; write 1234.5"
+                              : NULL;
 }
 
 static int by_number(const void *a, const void *b) {
@@ -197,18 +208,17 @@ grnn_status grnn_labelling_fit(grnn_labelling *labelling, const grnn_attribute *
     return GRNN_OK;
 }
 
-// Whether a column without a name holds years, dates, clock times, a count of the rows, or nodes.
-static bool is_time_or_id(const grnn_attribute *attribute) {
-    bool are_years = !has_fractions(attribute), are_large = true, are_ids = true;
+// Whether a column without a name holds years, dates, clock times or a count of the rows.
+static bool is_time(const grnn_attribute *attribute) {
+    bool are_years = !has_fractions(attribute), are_large = true;
     bool is_rising = attribute->texts.count > FEW_VALUES;
     for (int32_t i = 0; i < attribute->texts.count; i++) {
-        double number = attribute->values[i].number;
+        double number = grnn_attribute_number(attribute, i + 1);
         are_years &= !(number < 1800 || number > 2100);
         are_large &= !(number < 1e7);
-        are_ids &= attribute->values[i].is_id;
-        is_rising &= i == 0 || !(number < attribute->values[i - 1].number);
+        is_rising &= !(number < grnn_attribute_number(attribute, i));
     }
-    return are_years || are_large || are_ids || is_rising;
+    return are_years || are_large || is_rising;
 }
 
 bool grnn_labelling_is_obvious(const grnn_labelling *labelling, const grnn_attribute *attribute,
@@ -220,7 +230,7 @@ bool grnn_labelling_is_obvious(const grnn_labelling *labelling, const grnn_attri
     if (named < 2 || labelling->holders < 2 * GRNN_LEAST_HOLDERS)
         return false;
     if (attribute->sense == GRNN_SENSE_UNNAMED)
-        return set->is_weight && !is_time_or_id(attribute);
+        return set->is_weight && !is_time(attribute);
     if (set->is_weight || attribute->sense == GRNN_SENSE_CLASS)
         return is_of_edges || !set->is_weight;
     // Names recur across the graphs of a collection, but not within one.

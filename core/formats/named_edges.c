@@ -31,9 +31,9 @@ static const char *doubt_of(const grnn_named_edge *edge, int end) {
     static const char *const totals[] = {
         "Total", "total", "TOTAL", "Total:", "Totals", "Grand Total", "Sum", NULL};
     if (grnn_is_missing(edge->ends[end]))
-        return "an end is a mark for a missing value";
-    bool is_total =
-        end == 0 && grnn_span_is_one_of(edge->ends[0], totals) && grnn_is_number(edge->ends[1]);
+        return "an id is a mark for a missing value";
+    bool is_total = end == 0 && grnn_span_is_one_of(edge->ends[0], totals) &&
+                    (edge->ends[1].length == 0 || grnn_is_number(edge->ends[1]));
     return is_total ? "this looks like a row of totals" : NULL;
 }
 

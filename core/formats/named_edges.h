@@ -25,7 +25,8 @@ void grnn_id_tally_add(grnn_id_tally *tally, grnn_span id, int64_t line);
 // Fails if a few words stand among numbers: they are units, totals or missing values.
 grnn_status grnn_id_tally_check(const grnn_id_tally *tally, grnn_error *error);
 
-#define GRNN_IF_IT_IS_AN_ID "; remove the line, or give literal_ids=true if it is an edge"
+#define GRNN_IF_IT_IS_AN_ID                                                                        \
+    "; remove the line, or give literal_ids=true if it is meant as it stands"
 
 // Set the first two members, and zero the rest.
 typedef struct {

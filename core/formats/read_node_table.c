@@ -1,6 +1,7 @@
 // The nodes.csv beside an edges.csv: one node a row. The edges are read first, and their ends show
 // which column holds the ids.
 #include "base/memory.h"
+#include "formats/named_edges.h"
 #include "formats/table_columns.h"
 #include "formats/table_sample.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     grnn_text id_name;
     grnn_table_columns columns;
     grnn_row row;
+    grnn_named_edges named;
+    grnn_id_tally tally;
     int64_t rows, known; // the latter have edges
 } node_reader;
 
@@ -133,12 +136,17 @@ static grnn_status read_row(node_reader *reader, grnn_error *error) {
     grnn_span id = id_at(reader, row, reader->id, digits);
     if (id.length == 0 && reader->graph >= 0) // a graph without nodes
         return GRNN_OK;
-    int32_t node = grnn_ids_find(&importer->ids, ~importer->graph, id), count = importer->nodes;
-    if (node >= 0 && grnn_ids_find(&importer->ids, importer->graph, id) >= 0)
+    int32_t nodes[2] = {grnn_ids_find(&importer->ids, ~importer->graph, id)},
+            count = importer->nodes;
+    if (nodes[0] >= 0 && grnn_ids_find(&importer->ids, importer->graph, id) >= 0)
         return GRNN_FAIL_LINE(error, row->line,
                               "both kinds of node have this id; give each node an id of its own");
-    if (node < 0)
-        GRNN_TRY(grnn_importer_find_node(importer, importer->graph, id, row->line, &node, error));
+    grnn_named_edge alone = {{id, grnn_span_of("")}, importer->graph, row->line};
+    if (nodes[0] < 0)
+        GRNN_TRY(grnn_named_edges_add_now(&reader->named, &alone, nodes, error));
+    int32_t node = nodes[0];
+    if (node >= count || grnn_is_digit(*id.at)) // a word with edges is an id
+        grnn_id_tally_add(&reader->tally, id, row->line);
     reader->rows++;
     reader->known += node < count;
     GRNN_TRY(grnn_importer_list_node(importer, node, error));
@@ -166,7 +174,10 @@ static grnn_status read_line(node_reader *reader, grnn_input *input, grnn_span l
 
 grnn_status grnn_read_node_table(grnn_importer *importer, grnn_input *input, grnn_error *error) {
     GRNN_AUTO(node_reader)
-    reader = {.importer = importer, .graph = -1, .columns.importer = importer};
+    reader = {.importer = importer,
+              .graph = -1,
+              .columns.importer = importer,
+              .named.importer = importer};
     GRNN_TRY(grnn_refuse_binary(input, error));
     GRNN_TRY(survey(&reader, input, error));
     for (grnn_span line;;) {
@@ -181,5 +192,6 @@ grnn_status grnn_read_node_table(grnn_importer *importer, grnn_input *input, grn
         return GRNN_FAIL(error, GRNN_BAD_DATA,
                          "no edge names any of these nodes; write the ids, and any column of "
                          "graphs, as the edges have them, or upload the edges alone");
-    return GRNN_OK;
+    return importer->request->options.literal_ids ? GRNN_OK
+                                                  : grnn_id_tally_check(&reader.tally, error);
 }

@@ -19,6 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import bench_fidelity  # noqa: E402
+import bench_import  # noqa: E402
 import bench_network  # noqa: E402
 import bench_private_edges  # noqa: E402
 import bench_private_graphs  # noqa: E402
@@ -40,6 +41,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "private-graphs": bench_private_graphs.private_graphs,
     "networks": bench_network.networks,
     "network-scale": bench_network.network_scale,
+    "import": bench_import.csv_import,
     "scoring": bench_speed.scoring,
     "latency": bench_speed.latency,
 }

@@ -1,8 +1,10 @@
 """Runs the worker's dataset tasks in a scratch folder."""
 
+import io
 import json
 import os
 import subprocess
+import zipfile
 from pathlib import Path
 
 import networkx as nx
@@ -38,20 +40,46 @@ def generate(folder, limits=None, **options):
     return store(folder, {"task": "generate"}, limits, options)
 
 
-def download(folder, format):
+def download(folder, format, **fields):
     """The bytes of the dataset last stored."""
     output = folder / "download"
-    answer = run({"task": "export", "input": folder / "stored", "output": output, "format": format})
+    answer = run(
+        {"task": "export", "input": folder / "stored", "output": output, "format": format} | fields
+    )
     assert answer == {"bytes": output.stat().st_size}
     return output.read_bytes()
 
 
 def stored_graphs(folder):
+    """With any labels as the nodes' `type` and the edges' `weight`."""
     graphs = []
     for item in json.loads(download(folder, "json")):
-        graphs.append(nx.empty_graph(item["nodes"]))
-        graphs[-1].add_edges_from(item["edges"])
+        graph = nx.empty_graph(item["nodes"], nx.DiGraph if item.get("directed") else nx.Graph)
+        graph.add_edges_from(item["edges"])
+        nx.set_node_attributes(graph, dict(enumerate(item.get("node_labels", []))), "type")
+        for edge, value in zip(item["edges"], item.get("edge_labels", []), strict=False):
+            graph.edges[edge]["weight"] = value
+        graphs.append(graph)
     return graphs
+
+
+def labelled(directed=False):
+    """A graph with a lone node, and labels that are hard to write."""
+    graph = nx.gnm_random_graph(20, 60, seed=1, directed=directed)
+    graph.add_node(20)
+    types = ["=1+1", '<b a="$u">&amp;\\', "Zoë, 'x'", "-1"]
+    nx.set_node_attributes(graph, {node: types[node % 4] for node in graph}, "type")
+    for index, edge in enumerate(graph.edges):
+        graph.edges[edge]["weight"] = [-2.0, 0.25, 1.0][index % 3]
+    return graph
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def counts(answer):

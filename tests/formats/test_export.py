@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
+import zipfile
 
 import networkx as nx
 import pytest
-from dataset_tasks import download, run, stored_graphs, upload
+from dataset_tasks import download, labelled, run, stored_graphs, upload
 
 MIXED = [nx.empty_graph(2), nx.path_graph(4), nx.empty_graph(0), nx.gnm_random_graph(30, 20, 1)]
 
@@ -54,7 +56,7 @@ def test_other_tools_see_several_graphs_side_by_side(tmp_path):
     assert edge_set(whole.edges) == edge_set(union.edges)
 
 
-@pytest.mark.parametrize("format", ["sparse6", "edgelist", "csv"])
+@pytest.mark.parametrize("format", ["sparse6", "edgelist", "csv", "json"])
 @pytest.mark.parametrize(
     "graphs", [MIXED, MIXED[::-1], MIXED[:1], MIXED[1:3], MIXED[3:], [nx.complete_graph(3)] * 3]
 )
@@ -64,6 +66,69 @@ def test_a_download_uploads_again_whole(tmp_path, graphs, format):
     assert (answer.get("format"), answer.get("notes")) == (format, []), answer
     for stored, graph in zip(stored_graphs(tmp_path), graphs, strict=True):
         assert nx.is_isomorphic(stored, graph)
+
+
+def store_labelled(folder, graphs, **options):
+    content = json.dumps([nx.node_link_data(graph) for graph in graphs])
+    return upload(folder, content, directed=graphs[0].is_directed(), **options)
+
+
+READERS = {
+    "graphml": lambda content: nx.parse_graphml(content, node_type=int),
+    "gexf": lambda content: nx.read_gexf(io.BytesIO(content), node_type=int),
+    "node-link": lambda content: nx.node_link_graph(json.loads(content), edges="edges"),
+}
+
+
+@pytest.mark.parametrize("format", READERS)
+@pytest.mark.parametrize(
+    "count, directed, names",
+    [(1, True, ("type", "weight")), (2, False, ("label", "type")), (1, False, ('<"$a">', "w&"))],
+)
+def test_networkx_reads_direction_and_labels(tmp_path, format, count, directed, names):
+    graph = labelled(directed)
+    for *_, values in graph.nodes(data=True):
+        values[names[0]] = values.pop("type")
+    for *_, values in graph.edges(data=True):
+        values[names[1]] = values.pop("weight")
+    store_labelled(tmp_path, [graph] * count, node_label=names[0], edge_label=names[1])
+    union, read = (
+        nx.disjoint_union_all([graph] * count),
+        READERS[format](download(tmp_path, format)),
+    )
+    assert read.is_directed() == directed and not read.is_multigraph()
+    assert dict(read.nodes(data=names[0])) == dict(union.nodes(data=names[0]))
+    edges = {(u, v, float(value)) for u, v, value in read.edges(data=names[1])}
+    assert edges == set(union.edges(data=names[1]))
+
+
+@pytest.mark.parametrize("format", [*READERS, "csv", "zip", "json"])
+@pytest.mark.parametrize("graphs", [[labelled(True)], [labelled(), labelled()]])
+def test_direction_and_labels_upload_again(tmp_path, format, graphs):
+    store_labelled(tmp_path, graphs)
+    answer = upload(tmp_path, download(tmp_path, format), directed=graphs[0].is_directed())
+    assert answer["duplicates_merged"] == 0
+    for stored, graph in zip(stored_graphs(tmp_path), graphs, strict=True):
+        assert nx.is_isomorphic(stored, graph, node_match=dict.__eq__, edge_match=dict.__eq__)
+
+
+def test_a_spreadsheet_finds_no_formula(tmp_path):
+    store_labelled(tmp_path, [labelled()])
+    with zipfile.ZipFile(io.BytesIO(download(tmp_path, "zip"))) as archive:
+        nodes = archive.read("nodes.csv")
+        assert archive.read("edges.csv").startswith(b"source,target,weight\n")
+    for content in (nodes, download(tmp_path, "csv")):
+        cells = {cell for row in csv.reader(io.StringIO(content.decode())) for cell in row}
+        assert {"'=1+1", "-1"} < cells and "=1+1" not in cells
+
+
+def test_direction_is_dropped_only_on_request(tmp_path):
+    upload(tmp_path, "1 2\n3 2\n", directed=True)
+    assert download(tmp_path, "edgelist") == b"0 1\n2 1\n"
+    task = {"task": "export", "input": tmp_path / "stored", "output": tmp_path / "out"}
+    assert "attributes=false" in run(task | {"format": "sparse6"})["message"]
+    plain = download(tmp_path, "sparse6", attributes=False)
+    assert plain == nx.to_sparse6_bytes(nx.path_graph(3), header=False)
 
 
 def test_an_unknown_format_lists_the_known_ones(tmp_path):

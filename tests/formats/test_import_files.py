@@ -6,23 +6,14 @@ import io
 import lzma
 import random
 import tarfile
-import zipfile
 
 import networkx as nx
 import pytest
-from dataset_tasks import assert_refused, counts, stored_graphs, upload
+from dataset_tasks import assert_refused, counts, stored_graphs, upload, zipped
 
 GRAPHS = [nx.gnp_random_graph(n, 0.3, seed=n) for n in [0, 1, 2, 3, 4, 8, 16, 17, 62, 63, 130]]
 RING = "".join(f"{i} {(i + 1) % 300}\n" for i in range(300)).encode()
 TU = {"X/X_A.txt": b"1, 3\n3, 1\n2, 4\n4, 5\n", "X/X_graph_indicator.txt": b"1\n2\n1\n2\n2\n7\n"}
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def tarred(files):

@@ -1,0 +1,62 @@
+"""Importing a large CSV, beside networkx's read_edgelist."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from bench_rig import Rig, Table, duration, megabytes
+from harness import BIN
+
+SIZES = {"1M": 1_000_000, "10M": 10_000_000}
+PEER = (
+    "import sys, networkx as nx; "
+    "nx.read_edgelist(sys.argv[1], delimiter=',', data=[('weight', float)], create_using=nx.{})"
+)
+
+
+def write_network(path: Path, edges: int, has_weights: bool) -> None:
+    """Ten edges a node in no order, with hubs."""
+    random = np.random.default_rng(1)
+    names = random.permutation(edges // 10)
+    with path.open("w") as file:
+        for _ in range(edges // 100_000):
+            ends = names[(len(names) * random.random((2, 100_000)) ** 2).astype(int)].tolist()
+            weights = [random.normal(size=100_000).round(5).tolist()] if has_weights else []
+            rows = zip(*ends, *weights, strict=True)
+            file.writelines(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def cost(*command: str | Path) -> tuple[float, int]:
+    """Processor seconds and peak bytes."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{command[0]} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+
+
+def csv_import(rig: Rig) -> Table:
+    table = Table("edges", "kind", "import", "peak", "networkx", "its peak", "ratio (bar: 10x)")
+    path, task, output = (rig.scratch / name for name in ("edges.csv", "task.json", "graphs"))
+    for name in rig.chosen(SIZES):
+        for is_rich in (False, True):
+            write_network(path, SIZES[name], is_rich)
+            fields = {"input": str(path), "output": str(output), "options": {"directed": is_rich}}
+            task.write_text(json.dumps({"task": "import", **fields}))
+            seconds, peak = cost(BIN / "graphrnn-worker", task)
+            peer = PEER.format("DiGraph" if is_rich else "Graph")
+            peer_seconds, peer_peak = cost(rig.python, "-c", peer, path)
+            table.row(
+                name,
+                "directed, weighted" if is_rich else "plain",
+                duration(seconds),
+                megabytes(peak),
+                duration(peer_seconds),
+                megabytes(peer_peak),
+                table.ratio(peer_seconds / seconds, 10),
+            )
+    return table
