@@ -36,6 +36,7 @@ add_subdirectory(cuda)
 add_subdirectory(api)
 add_subdirectory(daemon)
 add_subdirectory(daemon/worker)
+add_subdirectory(clients/cli)
 
 if(GRNN_FUZZ)
   add_subdirectory(tests/fuzz)

@@ -1,0 +1,187 @@
+// The whole job: upload, train, sample, score and download.
+#include <errno.h>
+#include <unistd.h>
+
+#include "api/route_fields.h"
+#include "base/memory.h"
+#include "clients/cli/command.h"
+#include "clients/cli/print.h"
+#include "clients/cli/steps.h"
+#include "clients/cli/temporary.h"
+#include "formats/import_options.h"
+#include "method/train_options.h"
+#include "model/sample_options.h"
+
+enum { PRIVATE_COLLECTION_COUNT = 100 };
+
+typedef struct {
+    const cli_line *line;
+    cli_client *client;
+    const char *input, *output, *format, *model_path;
+    FILE *report; // standard error if the graphs take standard output
+    bool is_json;
+    json_t *dataset, *job, *sample;
+} synthesis;
+
+static void synthesis_free(synthesis *self) {
+    json_decref(self->dataset);
+    json_decref(self->job);
+    json_decref(self->sample);
+}
+
+static grnn_status check_output(const synthesis *self, const char *option, const char *path,
+                                grnn_error *error) {
+    if (strcmp(path, "-") != 0 && cli_is_same_file(self->input, path))
+        return GRNN_FAIL_PARAM(error, option, "%s would overwrite the input", path);
+    return cli_check_output(path, error);
+}
+
+// Whatever can be refused is refused before the training that it would waste.
+static grnn_status check(synthesis *self, grnn_error *error) {
+    const cli_line *line = self->line;
+    if (!self->output)
+        return GRNN_FAIL_PARAM(error, "output", "give the file to write, as in -o synthetic.csv");
+    if (strcmp(self->input, "-") != 0 && access(self->input, R_OK) != 0)
+        return GRNN_FAIL(error, GRNN_IO, "cannot read %s: %s", self->input, strerror(errno));
+    GRNN_TRY(check_output(self, "output", self->output, error));
+    GRNN_TRY(cli_choose_format(self->output, member_text(line->given, "output_format"),
+                               &self->format, error));
+    if (self->model_path) {
+        if (strcmp(self->model_path, "-") == 0 || cli_is_same_file(self->model_path, self->output))
+            return GRNN_FAIL_PARAM(error, "save_model", "the model needs a file of its own");
+        GRNN_TRY(check_output(self, "save_model", self->model_path, error));
+    }
+    if (json_object_get(line->given, "threads") && cli_names_daemon(line))
+        return GRNN_FAIL_PARAM(error, "threads", "threads applies only to a temporary daemon");
+    if (json_is_false(json_object_get(line->given, "score")) &&
+        (member_text(line->given, "kernel") || member_text(line->given, "reference_dataset_id")))
+        return GRNN_FAIL_PARAM(error, "score", "--no-score takes no kernel and no reference");
+    GRNN_AUTO_JSON json_t *training = cli_fields(line, grnn_train_option_table, NULL);
+    GRNN_AUTO_JSON json_t *sampling = cli_fields(line, grnn_sample_option_table, NULL);
+    GRNN_TRY(grnn_train_options_parse(training, &(grnn_train_options){0}, error));
+    return grnn_sample_options_parse(sampling, &(grnn_sample_options){0}, error);
+}
+
+static bool keeps_attributes(const synthesis *self) {
+    return !json_is_false(json_object_get(self->line->given, "attributes"));
+}
+
+static grnn_status upload(synthesis *self, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *fields =
+        cli_fields(self->line, grnn_import_option_table, api_upload_fields);
+    cli_request request = {"POST", "/v1/datasets", .fields = fields};
+    GRNN_TRY(cli_upload(self->client, request, self->input, true, &self->dataset, error));
+    if (!self->is_json)
+        cli_print_dataset(self->report, self->dataset);
+    fflush(self->report);
+    if (member_flag(self->dataset, "directed") && keeps_attributes(self) &&
+        strcmp(self->format, "sparse6") == 0)
+        return GRNN_FAIL_PARAM(error, "output", "sparse6 cannot hold direction; write a .csv");
+    return GRNN_OK;
+}
+
+static grnn_status run_job(synthesis *self, cli_request request, json_t **job, grnn_error *error) {
+    request.activity = "Planning";
+    request.outlasts_signal = !self->client->is_temporary;
+    GRNN_TRY(cli_send(self->client, &request, job, error));
+    return cli_follow_job(self->client, job, true, error);
+}
+
+static grnn_status train(synthesis *self, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *fields = cli_fields(self->line, grnn_train_option_table, NULL);
+    json_object_set(fields, "dataset_id", json_object_get(self->dataset, "id"));
+    GRNN_TRY(run_job(self, (cli_request){"POST", "/v1/jobs", .fields = fields}, &self->job, error));
+    const json_t *stats = json_object_get(self->job, "stats");
+    if (!self->is_json) {
+        fprintf(self->report, "Trained for %jd updates in %.1f s, with --seed %jd\n",
+                member_integer(stats, "updates"), member_real(stats, "seconds"),
+                member_integer(self->job, "seed"));
+        cli_print_notes(self->report, self->job);
+        fflush(self->report);
+    }
+    if (!self->model_path)
+        return GRNN_OK;
+    cli_request request = {"GET", "/v1/models/{id}/file", .id = member_text(self->job, "model_id")};
+    return cli_download(self->client, request, self->model_path, error);
+}
+
+// Where a graph is the unit of privacy, the true count would tell whether one more is there.
+static int64_t usual_count(const synthesis *self) {
+    if (is_private(self->job) && !member_is(json_object_get(self->job, "privacy"), "unit", "edge"))
+        return PRIVATE_COLLECTION_COUNT;
+    return GRNN_MIN(member_integer(self->dataset, "graphs"), 1000000);
+}
+
+static grnn_status draw(synthesis *self, grnn_error *error) {
+    GRNN_AUTO_JSON json_t *job = NULL;
+    GRNN_AUTO_JSON json_t *fields =
+        cli_fields(self->line, grnn_sample_option_table, api_sample_fields);
+    json_object_update_missing_new(fields,
+                                   json_pack("{sI sO*}", "count", (json_int_t)usual_count(self),
+                                             "seed", json_object_get(self->job, "seed")));
+    cli_request request = {"POST", "/v1/models/{id}/samples", member_text(self->job, "model_id"),
+                           fields, .is_async = true};
+    GRNN_TRY(run_job(self, request, &job, error));
+    request = (cli_request){"GET", "/v1/samples/{id}", .id = member_text(job, "sample_id")};
+    return cli_send(self->client, &request, &self->sample, error);
+}
+
+static void print_labels_lost(const synthesis *self) {
+    bool has_labels = json_is_object(json_object_get(self->dataset, "node_label")) ||
+                      json_is_object(json_object_get(self->dataset, "edge_label"));
+    if (has_labels && keeps_attributes(self) && !is_private(self->sample) &&
+        (strcmp(self->format, "edgelist") == 0 || strcmp(self->format, "sparse6") == 0))
+        fprintf(self->report, "  note: %s has no room for labels; .csv and .graphml do\n",
+                self->format);
+}
+
+static void print_result(const synthesis *self) {
+    FILE *report = self->report;
+    if (self->is_json) {
+        GRNN_AUTO_JSON json_t *all = json_pack("{sO sO sO}", "dataset", self->dataset, "job",
+                                               self->job, "sample", self->sample);
+        cli_print_json(report, all);
+        return;
+    }
+    int64_t count = member_integer(self->sample, "count");
+    fprintf(report, "Wrote %jd graph%s to ", count, count == 1 ? "" : "s");
+    cli_print_text(report, self->output);
+    fprintf(report, ": %jd nodes, %jd edges\n", member_integer(self->sample, "nodes"),
+            member_integer(self->sample, "edges"));
+    print_labels_lost(self);
+    cli_print_notes(report, self->sample);
+    cli_print_scores(report, self->sample);
+    fputc('\n', report);
+    cli_print_guarantee(report, self->sample);
+    if (self->client->is_temporary)
+        return;
+    GRNN_AUTO_JSON json_t *kept =
+        json_pack("[O* O* O*]", json_object_get(self->dataset, "id"),
+                  json_object_get(self->job, "model_id"), json_object_get(self->sample, "id"));
+    fputs("The daemon keeps ", report);
+    cli_print_value(report, kept);
+    fputc('\n', report);
+}
+
+grnn_status cli_run_synthesize(const cli_line *line, cli_client *client, grnn_error *error) {
+    GRNN_AUTO(synthesis)
+    self = {line,
+            client,
+            line->operands[0],
+            member_text(line->given, "output"),
+            .model_path = member_text(line->given, "save_model"),
+            .is_json = member_flag(line->given, "json")};
+    GRNN_TRY(check(&self, error));
+    self.report = strcmp(self.output, "-") == 0 ? stderr : stdout;
+    GRNN_AUTO(cli_temporary) daemon = {0};
+    GRNN_TRY(
+        cli_names_daemon(line)
+            ? cli_connect(line, client, error)
+            : cli_temporary_start(&daemon, member_integer(line->given, "threads"), client, error));
+    GRNN_TRY(upload(&self, error));
+    GRNN_TRY(train(&self, error));
+    GRNN_TRY(draw(&self, error));
+    GRNN_TRY(cli_download_sample(client, self.sample, self.format, self.output, error));
+    print_result(&self);
+    return GRNN_OK;
+}
