@@ -108,12 +108,19 @@ static grnn_status update(grnn_trainer *trainer, grnn_error *error) {
     return GRNN_OK;
 }
 
+// What the practice costs, in updates.
+static double weigh_practice(const grnn_trainer *trainer) {
+    return (double)(trainer->private_graphs->practice_updates * GRNN_PRACTICE_BATCH) /
+           trainer->plan.shape.sequences;
+}
+
 // Weights after the last save have been seen by nobody, so a retry may draw other noise for those
 // updates. The last are saved before the model is, so every try ends with the same model.
 static grnn_status run_updates(grnn_trainer *trainer, const grnn_train_hooks *hooks, double origin,
                                grnn_error *error) {
     grnn_history *history = &trainer->history;
     int64_t updates = trainer->plan.updates;
+    double practice = weigh_practice(trainer);
     for (double saved_at = history->seconds; history->updates < updates;) {
         if (*hooks->stop) {
             GRNN_TRY(grnn_private_graphs_save(trainer, error));
@@ -128,7 +135,8 @@ static grnn_status run_updates(grnn_trainer *trainer, const grnn_train_hooks *ho
             saved_at = history->seconds;
         }
         if (is_last || (history->updates - 1) % GRNN_CEIL_DIV(updates, 100) == 0)
-            hooks->report(hooks->context, history, (double)history->updates / (double)updates);
+            hooks->report(hooks->context, history,
+                          (practice + (double)history->updates) / (practice + (double)updates));
     }
     return GRNN_OK;
 }
@@ -163,9 +171,8 @@ grnn_status grnn_private_graphs_estimate(grnn_trainer *trainer, double *seconds_
         grnn_clipped_gradients_add(&job->gradients, trainer->adam.weights, visits, TRIED, error));
     double each = (grnn_seconds() - began) / TRIED;
     grnn_clipped_sum_release(&job->gradients.sum, &job->noise, job->multiplier, job->gradient);
-    double practice =
-        (double)(job->practice_updates * GRNN_PRACTICE_BATCH) / (double)trainer->plan.updates;
-    *seconds_per_update =
-        grnn_seconds() - began + each * (job->rate * (double)job->graphs.count + practice - TRIED);
+    double timed = grnn_seconds() - began, batch = job->rate * (double)job->graphs.count;
+    *seconds_per_update = (timed + each * (batch - TRIED)) *
+                          (1 + weigh_practice(trainer) / (double)trainer->plan.updates);
     return GRNN_OK;
 }

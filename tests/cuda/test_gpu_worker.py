@@ -125,6 +125,14 @@ def test_lanes_share_resident_weights(gpu, cpu, architecture):
         assert json.loads((gpu.folder / f"lane-{lane}.json").read_text()) == alone
 
 
+def test_a_private_job_runs_and_its_release_moves_to_the_cpu(gpu, cpu):
+    options = {"architecture": None, "segment_length": None, "privacy": {"epsilon": 1000}}
+    for worker, device in ((gpu, "cuda"), (cpu, "cpu")):
+        task = worker.train_task(device, updates=1, **options)
+        assert worker.run("train", release="release", **task)["device"] == device
+    assert (gpu.folder / "cuda").read_bytes() == (cpu.folder / "cpu").read_bytes()
+
+
 def test_graphs_of_one_node_have_no_rows(gpu):
     gpu.run("generate", output="grids", options={"family": "grid", "rows": 1, "columns": 1})
     assert gpu.train()["stats"]["loss"] == 0

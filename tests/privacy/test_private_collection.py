@@ -98,7 +98,8 @@ def test_an_estimate_keeps_nothing_and_a_time_limit_shortens_the_plan(folder):
     whole = run(task(folder, "estimate", updates=None))
     short = run(task(folder, "estimate", updates=None, max_seconds=1))
     assert short["privacy"]["accounting"]["steps"] < whole["privacy"]["accounting"]["steps"] / 4
-    assert whole["seconds"] > 0 and not (folder / "release").exists()
+    assert whole["seconds"] > 0 and whole["privacy"]["statistics"] == {}
+    assert not (folder / "release").exists()
 
 
 def test_too_few_graphs_give_a_model_and_a_note(tmp_path):

@@ -1,17 +1,16 @@
 // The loss of any one graph. Its goal is measured afresh, whether or not the model has one like it,
 // so that a training graph and a stranger are treated alike.
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
-#include "model/sparse/loss.h"
+#include "model/sparse/alone.h"
 
 // One lane of this many segments: a few walks of a small graph, or stretches of a large one's.
 #define SHAPE ((grnn_segment_shape){1, 64})
 enum { SEGMENTS = 8 };
 
 typedef struct {
-    grnn_sparse own; // only the graph's components
+    grnn_alone alone;
     grnn_round round;
     grnn_sparse_stage stage;
     grnn_arena arena;
@@ -21,9 +20,7 @@ static void trial_free(trial *t) {
     grnn_round_free(&t->round);
     grnn_sparse_stage_free(&t->stage);
     grnn_arena_free(&t->arena);
-    free(t->own.components);
-    free(t->own.runs);
-    free(t->own.members);
+    grnn_alone_free(&t->alone);
 }
 
 static void start_tape(trial *t, const grnn_model *model, grnn_tape *tape) {
@@ -36,19 +33,20 @@ grnn_status grnn_sparse_measure_loss(const grnn_loss_request *request, double *l
     const grnn_sparse *sparse = request->model->details;
     grnn_collection one = {.graphs = (grnn_graph *)request->graph, .count = 1};
     GRNN_AUTO(trial) t = {.arena = {.backend = request->backend}};
-    GRNN_TRY(grnn_sparse_measure(&t.own, &(grnn_fit_request){.graphs = &one}, error));
+    GRNN_TRY(grnn_alone_measure(&t.alone, request->graph, error));
+    grnn_sparse *own = &t.alone.sparse;
     grnn_span span = request->model->span;
-    bool is_walked = request->graph->nodes && grnn_is_walked(span, t.own.components->nodes);
+    bool is_walked = request->graph->nodes && grnn_is_walked(span, own->components->nodes);
     *loss = is_walked ? INFINITY : NAN;
-    if (!is_walked || t.own.header.bins > sparse->header.bins) // it cannot announce such degrees
+    if (!is_walked || own->header.bins > sparse->header.bins) // it cannot announce such degrees
         return GRNN_OK;
-    int64_t first_component[] = {0, t.own.header.component_count}, drawable = 0;
-    t.own.first_component = first_component;
-    t.own.has_labels = sparse->has_labels;
-    t.own.header.ablation = sparse->header.ablation;
-    t.own.header.bins = sparse->header.bins;
-    t.round = (grnn_round){&t.own, &one,         GRNN_ROUND_VALIDATES, &drawable,
-                           1,      .span = span, .shape = SHAPE,       .updates = SEGMENTS};
+    int64_t first_component[] = {0, own->header.component_count}, drawable = 0;
+    own->first_component = first_component;
+    own->has_labels = sparse->has_labels;
+    own->header.ablation = sparse->header.ablation;
+    own->header.bins = sparse->header.bins;
+    t.round = (grnn_round){own, &one,         GRNN_ROUND_VALIDATES, &drawable,
+                           1,   .span = span, .shape = SHAPE,       .updates = SEGMENTS};
     GRNN_TRY(grnn_round_record(&t.round, (grnn_random){request->key, 0}, error));
     GRNN_TRY(grnn_round_deal(&t.round, (grnn_random){~request->key, 0}, error));
     GRNN_TRY(grnn_sparse_stage_create(&t.stage, sparse, SHAPE, error));
