@@ -48,6 +48,7 @@ typedef enum {
     GRNN_STREAM_SMOOTH,
     GRNN_STREAM_REPORT,
     GRNN_STREAM_NETWORK,
+    GRNN_STREAM_ATTRIBUTES,
 } grnn_stream;
 
 // The stream of item `index` (a graph, an update) for one use of `seed`.

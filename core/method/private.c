@@ -24,6 +24,8 @@ static grnn_status protect_graphs(grnn_trainer *trainer, grnn_collection *datase
 // Stand-ins have neither direction nor labels. What the user asked for is not dropped in silence.
 static grnn_status check_attributes(grnn_trainer *trainer, const grnn_schema *schema,
                                     grnn_error *error) {
+    if (!trainer->options.attributes)
+        return GRNN_OK;
     if (schema->is_directed || schema->node_labels.is_users_choice ||
         schema->edge_labels.is_users_choice)
         return GRNN_FAIL_PARAM(error, "attributes",

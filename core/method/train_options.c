@@ -30,6 +30,8 @@ const grnn_option grnn_train_option_table[] = {
      .help = "For research: a part of graphrnn-sparse to leave out."},
     {OPTION(communities, FLAG), .fallback = true,
      .help = "Whether a single network is learned as its communities, or else as one graph."},
+    {OPTION(attributes, FLAG), .fallback = true,
+     .help = "Whether the dataset's direction and labels are modelled, or its plain graph alone."},
     {OPTION(segments, INTEGER), .minimum = 1, .maximum = 1e9,
      .help = "Cut the longest graph into this many segments."},
     {OPTION(segment_length, INTEGER), .minimum = 1, .maximum = 1e9,

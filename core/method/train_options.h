@@ -28,7 +28,7 @@ typedef struct {
     int64_t segments, segment_length;
     int64_t levels; // set if and only if the method is split-merge or merge-split
     int64_t memory_limit_bytes;
-    bool communities;
+    bool communities, attributes;
     double holdout;
     grnn_privacy privacy;
 

@@ -8,6 +8,7 @@
 #include "method/internal.h"
 #include "method/private.h"
 #include "method/private_graphs.h"
+#include "model/attributes/attributes.h"
 #include "model/fingerprints.h"
 #include "model/network/network.h"
 
@@ -64,6 +65,8 @@ grnn_status grnn_trainer_open(grnn_trainer *trainer, const grnn_train_options *o
     GRNN_AUTO(grnn_fingerprints) fingerprints = {0};
     GRNN_TRY(take_training_graphs(trainer, dataset, &fingerprints, error));
     GRNN_AUTO(grnn_model_parts) parts = {0};
+    if (options->attributes && options->privacy.epsilon == 0)
+        GRNN_TRY(grnn_attributes_fit(&parts, &trainer->graphs, options->seed, error));
     GRNN_TRY(cut_network(trainer, &parts, error));
     grnn_fit_request request = {&trainer->graphs,
                                 (int32_t)options->window,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "model/attributes/attributes.h"
 #include "model/fingerprints.h"
 #include "model/guarantee.h"
 #include "model/network/network.h"
@@ -11,7 +12,7 @@
 static const grnn_part_kind *const kinds[GRNN_PART_COUNT] = {
     [GRNN_PART_NETWORK] = &grnn_network_part,
 
-    [GRNN_PART_ATTRIBUTES] = NULL,
+    [GRNN_PART_ATTRIBUTES] = &grnn_attributes_part,
 
     [GRNN_PART_FINGERPRINTS] = &grnn_fingerprints_part,
 

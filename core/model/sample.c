@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "model/attributes/attributes.h"
 #include "model/network/network.h"
 
 grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error) {
@@ -64,6 +65,7 @@ static grnn_status fill_graphs(const grnn_sampling *sampling, grnn_error *error)
 typedef struct {
     grnn_draft *drafts;
     grnn_graph *graphs;
+    const grnn_attributes *attributes; // or NULL
 } finishing;
 
 // A node's number would otherwise tell when it was generated, or its rank by degree.
@@ -74,7 +76,9 @@ static grnn_status finish_draft(void *context, int64_t index, grnn_error *error)
     GRNN_TRY(grnn_graph_build_shuffled(&job->graphs[index], draft->nodes, &draft->edges, &random,
                                        error));
     grnn_edges_free(&draft->edges);
-    return GRNN_OK;
+    if (!job->attributes)
+        return GRNN_OK;
+    return grnn_attributes_lay(job->attributes, &job->graphs[index], draft->profile, draft->key, error);
 }
 
 grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *options,
@@ -95,6 +99,9 @@ grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *
         *dropped_stubs += sampling.drafts[i].dropped_stubs;
     GRNN_ALLOCATE(graphs->graphs, sampling.count, error);
     graphs->count = graphs->capacity = sampling.count;
+    const grnn_attributes *attributes = sampler->model->parts.of[GRNN_PART_ATTRIBUTES];
+    if (attributes)
+        GRNN_TRY(grnn_schema_copy(&graphs->schema, grnn_attributes_schema(attributes), error));
     return grnn_parallel_try(sampler->pool, sampling.count, finish_draft,
-                             &(finishing){sampling.drafts, graphs->graphs}, error);
+                             &(finishing){sampling.drafts, graphs->graphs, attributes}, error);
 }
