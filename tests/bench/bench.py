@@ -20,6 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import bench_fidelity  # noqa: E402
 import bench_import  # noqa: E402
+import bench_labels  # noqa: E402
 import bench_network  # noqa: E402
 import bench_private_edges  # noqa: E402
 import bench_private_graphs  # noqa: E402
@@ -40,6 +41,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "private-edges": bench_private_edges.private_edges,
     "private-graphs": bench_private_graphs.private_graphs,
     "networks": bench_network.networks,
+    "labels": bench_labels.labels,
     "network-scale": bench_network.network_scale,
     "import": bench_import.csv_import,
     "scoring": bench_speed.scoring,

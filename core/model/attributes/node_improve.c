@@ -5,7 +5,13 @@
 
 #include "model/attributes/assignment.h"
 
-enum { MOST_ROUNDS = 30, LEAST_ROUNDS = 5, ROUND_ENDS = 1 << 26, SWAPPED_ENDS = 1 << 17 };
+enum {
+    MOST_ROUNDS = 30,
+    LEAST_ROUNDS = 5,
+    TIGHT_ROUNDS = 3,
+    ROUND_ENDS = 1 << 26,
+    SWAPPED_ENDS = 1 << 17
+};
 
 #define SHUNNED_ROOT (-10.0) // as a cell's target, this makes its first node cost 21 times as much
 #define STIFFNESS 10.0
@@ -208,6 +214,14 @@ static void set_springs(annealing *work) {
     }
 }
 
+// Where the mixing is out of reach it pulls on the totals without end, so they are drawn back.
+static void tighten_springs(annealing *work) {
+    for (int64_t a = 0; a < work->count; a++) {
+        work->cost += 2 * work->springs[a] * work->excess[a] * work->excess[a];
+        work->springs[a] *= 3;
+    }
+}
+
 grnn_status grnn_assignment_improve(grnn_assignment *assignment, grnn_error *error) {
     const grnn_graph *graph = assignment->graph;
     GRNN_AUTO(annealing) work = {.assignment = assignment, .count = assignment->class_count};
@@ -227,6 +241,8 @@ grnn_status grnn_assignment_improve(grnn_assignment *assignment, grnn_error *err
     for (int64_t round = 1; round <= rounds && work.cost > CLOSE_ENOUGH * (double)graph->edges;
          round++) {
         work.temperature = FIRST_TEMPERATURE * fmax(0, 1 - 1.25 * (double)round / (double)rounds);
+        if (round > rounds - TIGHT_ROUNDS && !assignment->priorities.is_loose)
+            tighten_springs(&work);
         lean(&work, around);
         for (int64_t swap = 0; swap < swaps; swap++)
             try_swap(&work, around);
