@@ -10,10 +10,12 @@ enum {
     MOST_JUDGED = 1000,
     MOST_REAL = 256,
     MOST_REWIRED = 64,
+    MOST_LISTED = 256,
+    HUBS = 8,
     // Small graphs are hard to tell apart by their outlines, and cheap to match.
     FEWEST_CANDIDATES = 3,
-    MOST_CANDIDATES = 24,
-    CANDIDATE_SIZE = 4096, // nodes and edges, over all of one graph's candidates
+    MOST_CANDIDATES = 12,
+    CANDIDATE_SIZE = 2048, // nodes and edges, over all of one graph's candidates
 };
 
 // In the units of a trait, for a factor of e in the nodes or edges.
@@ -68,20 +70,44 @@ typedef struct {
     float distance;
 } candidate;
 
-// Fills `nearest` [count], nearest first.
+// Keeps `nearest` [count] in order, nearest first.
+static void offer(candidate *nearest, int count, candidate offered) {
+    int at = count - 1;
+    if (nearest[at].outline && nearest[at].distance <= offered.distance)
+        return;
+    for (; at > 0 && (!nearest[at - 1].outline || nearest[at - 1].distance > offered.distance);
+         at--)
+        nearest[at] = nearest[at - 1];
+    nearest[at] = offered;
+}
+
+// How far the nodes of highest degree lie from their nearest look-alikes among the other's.
+static float compare_hubs(const grnn_portrait *own, const grnn_portrait *other) {
+    float sum = 0;
+    for (int32_t u = GRNN_MAX(own->graph.nodes - HUBS, 0); u < own->graph.nodes; u++) {
+        float least = INFINITY;
+        for (int32_t v = GRNN_MAX(other->graph.nodes - 2 * HUBS, 0); v < other->graph.nodes; v++)
+            least = fminf(least, grnn_traits_distance(&own->traits[u], &other->traits[v]));
+        sum += least;
+    }
+    return sum;
+}
+
+// Sizes and means make a short list, and the hubs choose from it.
 static void find_candidates(const search *s, const outline *own, int64_t itself, candidate *nearest,
                             int count) {
+    candidate listed[MOST_LISTED] = {0};
     for (int32_t i = 0; i < s->request->holdout->training_count; i++) {
         const outline *other = &s->training[i];
         float distance = fabsf(own->size[0] - other->size[0]) +
                          fabsf(own->size[1] - other->size[1]) +
                          grnn_traits_distance(&own->means, &other->means) / GRNN_TRAITS;
-        int at = count - 1;
-        if (i == itself || (nearest[at].outline && nearest[at].distance <= distance))
-            continue;
-        for (; at > 0 && (!nearest[at - 1].outline || nearest[at - 1].distance > distance); at--)
-            nearest[at] = nearest[at - 1];
-        nearest[at] = (candidate){other, distance};
+        if (i != itself)
+            offer(listed, MOST_LISTED, (candidate){other, distance});
+    }
+    for (candidate *each = listed; each < listed + MOST_LISTED && each->outline; each++) {
+        each->distance += compare_hubs(&own->portrait, &each->outline->portrait) / GRNN_TRAITS;
+        offer(nearest, count, *each);
     }
 }
 

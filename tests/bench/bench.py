@@ -24,6 +24,7 @@ import bench_labels  # noqa: E402
 import bench_network  # noqa: E402
 import bench_private_edges  # noqa: E402
 import bench_private_graphs  # noqa: E402
+import bench_report  # noqa: E402
 import bench_scale  # noqa: E402
 import bench_speed  # noqa: E402
 from bench_rig import Rig, Table  # noqa: E402
@@ -44,6 +45,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "labels": bench_labels.labels,
     "network-scale": bench_network.network_scale,
     "import": bench_import.csv_import,
+    "report": bench_report.report,
     "scoring": bench_speed.scoring,
     "latency": bench_speed.latency,
 }

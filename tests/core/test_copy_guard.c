@@ -140,6 +140,13 @@ static void test_new_regular_graphs_pass(const machine *m) {
     CHECK(rejected == 0);
 }
 
+static void test_a_private_model_has_no_fingerprints(const machine *m) {
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    CHECK_OK(open_trainer(&trainer, m, regular_graphs(1, 1, 200, 6),
+                          "'privacy': {'epsilon': 4, 'unit': 'edge'}"));
+    CHECK(!trainer.model.parts.of[GRNN_PART_FINGERPRINTS]);
+}
+
 // The baseline makes nodes in the order of their degrees. Edges are listed by the shuffled numbers.
 static void test_numbers_tell_nothing(const machine *m) {
     grnn_collection graphs = {0};
@@ -172,5 +179,6 @@ int main(void) {
     test_a_model_of_nothing_new(&m, 4, GRNN_INVALID);
     test_a_model_of_nothing_new(&m, 5, GRNN_OK);
     test_new_regular_graphs_pass(&m);
+    test_a_private_model_has_no_fingerprints(&m);
     test_numbers_tell_nothing(&m);
 }
