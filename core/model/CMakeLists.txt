@@ -1,6 +1,6 @@
 add_library(grnn_model STATIC
   architecture.c model.c model_file.c part.c sample.c sample_options.c
-  copy_guard.c fingerprints.c smooth.c dense/likelihood.c sparse/likelihood.c
+  copy_guard.c fingerprints.c smooth.c dense/likelihood.c sparse/blend.c sparse/likelihood.c
   attributes/arc_draw.c attributes/arc_fit.c attributes/clusters.c attributes/fit.c attributes/lay.c
   attributes/node_communities.c attributes/node_count.c attributes/node_draw.c
   attributes/node_improve.c attributes/polish.c attributes/roles.c attributes/tables.c

@@ -52,6 +52,9 @@ typedef struct {
     void (*initialize)(grnn_model *model, uint64_t seed); // weights that the layout does not name
     void (*free_details)(void *details);
     void (*describe)(const grnn_model *model, json_t *description);
+    // Before `smooth`: replaces profiles by mixtures of several, and marks those in `is_blended`.
+    grnn_status (*blend)(grnn_model *model, bool *is_blended, grnn_random *random,
+                         grnn_error *error);
     // Blurs a finished model's profiles, and what its details say of each graph. The nodes and
     // edges of those that `is_common` marks are shared by several, and may stay.
     grnn_status (*smooth)(grnn_model *model, const bool *is_common, grnn_random *random,

@@ -71,7 +71,7 @@ static grnn_status find_common_sizes(bool *is_common, const grnn_model *model, g
 grnn_status grnn_model_smooth(grnn_model *model, const grnn_collection *graphs, uint64_t seed,
                               grnn_error *error) {
     const grnn_architecture *architecture = grnn_architecture_of(model);
-    if (!architecture->smooth)
+    if (!architecture->smooth || model->parts.of[GRNN_PART_GUARANTEE]) // that has no real profile
         return GRNN_OK;
     GRNN_AUTO_FREE bool *is_common = NULL;
     GRNN_ALLOCATE(is_common, model->profile_count, error);
@@ -81,5 +81,8 @@ grnn_status grnn_model_smooth(grnn_model *model, const grnn_collection *graphs, 
         for (int64_t i = 0; i < 2 * graph->edges; i++)
             secret = grnn_mix(secret + graph->neighbors[i]);
     grnn_random random = grnn_random_stream(seed, GRNN_STREAM_SMOOTH, secret);
+    // A community's profile has to stay in step with its place in the network.
+    if (architecture->blend && !model->parts.of[GRNN_PART_NETWORK])
+        GRNN_TRY(architecture->blend(model, is_common, &random, error));
     return architecture->smooth(model, is_common, &random, error);
 }

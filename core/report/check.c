@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-// Chance passes this many standard errors once in 700 times, so one of six checks once in 120.
+// Chance passes this many standard errors once in 700 times, so one of seven checks once in 100.
 #define STANDARD_ERRORS 3
 
 // A check can pass only if its limit is less than this far along from chance to a copy. A copy
@@ -23,6 +23,7 @@ static const struct {
     [GRNN_CHECK_TWO_HOPS] = {"fingerprints_2_hops", 0.01},
     [GRNN_CHECK_LARGEST_DEGREES] = {"largest_degrees", 0.1},
     [GRNN_CHECK_MEMBERSHIP] = {"membership", 0.1},
+    [GRNN_CHECK_RESEMBLANCE] = {"resemblance", 0.1},
 };
 
 static const char *const verdict_names[] = {"not applicable", "pass", "inconclusive", "fail"};

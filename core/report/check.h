@@ -10,6 +10,7 @@ typedef enum {
     GRNN_CHECK_TWO_HOPS,
     GRNN_CHECK_LARGEST_DEGREES,
     GRNN_CHECK_MEMBERSHIP,
+    GRNN_CHECK_RESEMBLANCE,
     GRNN_CHECK_COUNT,
 } grnn_check_index;
 
@@ -57,6 +58,8 @@ grnn_status grnn_check_near_copies(grnn_check *check, const grnn_report_request 
                                    const grnn_collection *graphs, grnn_error *error);
 grnn_status grnn_check_membership(grnn_check *check, const grnn_report_request *request,
                                   grnn_error *error);
+grnn_status grnn_check_resemblance(grnn_check *check, const grnn_report_request *request,
+                                   const grnn_collection *graphs, grnn_error *error);
 // `pair` holds two more samples of the model, or nothing.
 grnn_status grnn_check_network(grnn_check checks[GRNN_CHECK_COUNT],
                                const grnn_report_request *request, const grnn_collection *graphs,

@@ -179,5 +179,6 @@ grnn_status grnn_check_collection(grnn_check checks[GRNN_CHECK_COUNT],
     GRNN_TRY(check_fingerprints(&checks[GRNN_CHECK_ONE_HOP], request, graphs, 1, error));
     GRNN_TRY(check_fingerprints(&checks[GRNN_CHECK_TWO_HOPS], request, graphs, 2, error));
     GRNN_TRY(check_fingerprints(&checks[GRNN_CHECK_LARGEST_DEGREES], request, graphs, 0, error));
+    GRNN_TRY(grnn_check_resemblance(&checks[GRNN_CHECK_RESEMBLANCE], request, graphs, error));
     return grnn_check_membership(&checks[GRNN_CHECK_MEMBERSHIP], request, error);
 }

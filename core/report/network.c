@@ -223,7 +223,8 @@ grnn_status grnn_check_network(grnn_check checks[GRNN_CHECK_COUNT],
                                const grnn_report_request *request, const grnn_collection *graphs,
                                const grnn_collection *pair, grnn_error *error) {
     const grnn_graph *graph = request->dataset->graphs;
-    checks[GRNN_CHECK_MEMBERSHIP].explanation = "A single network has no held-out graph.";
+    checks[GRNN_CHECK_MEMBERSHIP].explanation = checks[GRNN_CHECK_RESEMBLANCE].explanation =
+        "A single network has no held-out graph.";
     GRNN_TRY(check_exact_copies(&checks[GRNN_CHECK_EXACT_COPIES], request, graphs, error));
     GRNN_TRY(check_near_copies(&checks[GRNN_CHECK_NEAR_COPIES], request, graphs, error));
     GRNN_TRY(check_fingerprints(&checks[GRNN_CHECK_ONE_HOP], graph, graphs, pair, 1, error));

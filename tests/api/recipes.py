@@ -19,7 +19,7 @@ def make_grids(daemon, seed=1):
 
 def make_random_graphs(daemon, seed=1):
     """Enough of them for a privacy report to reach a verdict."""
-    fields = {"family": "erdos-renyi", "count": 60, "nodes": 20, "p": 0.2, "seed": seed}
+    fields = {"family": "erdos-renyi", "count": 80, "nodes": 20, "p": 0.2, "seed": seed}
     return daemon.post("/v1/datasets/generate", **fields)["id"]
 
 

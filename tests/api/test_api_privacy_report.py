@@ -55,8 +55,18 @@ def test_a_copied_part_of_a_network_fails(daemon):
 def test_exact_degrees_fail(daemon, count, nodes):
     dataset = generate(daemon, {**FAMILIES["network"], "count": count, "nodes": nodes})
     _, checks = judge_model(daemon, dataset, architecture="degree-matched")
-    assert [name for name in checks if checks[name]["verdict"] == "fail"] == ["largest_degrees"]
+    assert checks["largest_degrees"]["verdict"] == "fail", checks
+    assert checks["resemblance"]["verdict"] == ("fail" if count > 1 else "not applicable")
     assert judge_model(daemon, dataset, architecture="erdos-renyi")[0] == "pass"
+
+
+@pytest.mark.parametrize("method", ["truncated", "split-merge"])
+def test_samples_do_not_resemble_single_training_graphs(daemon, method):
+    fields = {"family": "erdos-renyi", "count": 120, "min_nodes": 10, "max_nodes": 70, "p": 0.1}
+    _, checks = judge_model(
+        daemon, generate(daemon, fields), method=method, updates=20, holdout=0.5
+    )
+    assert checks["resemblance"]["verdict"] == "pass", checks
 
 
 def test_an_overfitted_model_fails(daemon):

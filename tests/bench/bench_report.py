@@ -11,7 +11,15 @@ SOURCES = {
     "protein": "collections/protein.train.s6",
     "facebook": "networks/facebook_combined.txt.gz",
 }
-CHECKS = ["exact copies", "near copies", "1 hop", "2 hops", "largest degrees", "membership"]
+CHECKS = [
+    "exact copies",
+    "near copies",
+    "1 hop",
+    "2 hops",
+    "largest degrees",
+    "membership",
+    "resemblance",
+]
 
 # Of a network's rare 2-hop fingerprints, no more may reappear than chance gives, plus this.
 MOST_EXCESS = 0.01

@@ -50,6 +50,14 @@ static void free_details(void *details) {
     free(details);
 }
 
+// `smooth` follows, and brings the model's own profiles up to date.
+static grnn_status blend(grnn_model *model, bool *is_blended, grnn_random *random,
+                         grnn_error *error) {
+    grnn_model *network = &((grnn_compound *)model->details)->network;
+    const grnn_architecture *architecture = grnn_architecture_of(network);
+    return architecture->blend ? architecture->blend(network, is_blended, random, error) : GRNN_OK;
+}
+
 static grnn_status smooth(grnn_model *model, const bool *is_common, grnn_random *random,
                           grnn_error *error) {
     grnn_model *network = &((grnn_compound *)model->details)->network;
@@ -110,6 +118,7 @@ const grnn_architecture grnn_split_merge = {
     .initialize = grnn_compound_initialize,
     .free_details = free_details,
     .describe = grnn_compound_describe,
+    .blend = blend,
     .smooth = smooth,
     .jitter_size = jitter_size,
     .sample = sample,

@@ -135,6 +135,7 @@ const grnn_architecture grnn_graphrnn_sparse = {
     .write = write_details,
     .free_details = free_details,
     .describe = describe,
+    .blend = grnn_sparse_blend,
     .smooth = grnn_sparse_smooth,
     .measure_loss = grnn_sparse_measure_loss,
     .jitter_size = jitter_size,

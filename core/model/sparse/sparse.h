@@ -131,6 +131,10 @@ grnn_status grnn_sparse_sample(const grnn_sampling *sampling, grnn_error *error)
 grnn_status grnn_sparse_calibrate(grnn_model *model, const grnn_feed_request *request,
                                   const float *weights, grnn_error *error);
 
+// blend.c
+grnn_status grnn_sparse_blend(grnn_model *model, bool *is_blended, grnn_random *random,
+                              grnn_error *error);
+
 // likelihood.c
 grnn_status grnn_sparse_measure_loss(const grnn_loss_request *request, double *loss,
                                      grnn_error *error);
