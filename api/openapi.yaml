@@ -509,7 +509,10 @@
         "type": "object",
         "properties": {
           "nodes": {"type": "integer"},
-          "edges": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}}
+          "edges": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}},
+          "directed": {"type": "boolean"},
+          "node_labels": {"type": "array", "items": {"type": ["string", "number", "null"]}},
+          "edge_labels": {"type": "array", "items": {"type": ["string", "number", "null"]}}
         }
       },
       "Scores": {

@@ -253,7 +253,7 @@ static grnn_status read_labels(json_reader *reader, const json_graph *graph, boo
     int64_t most = is_of_edges ? importer->edges.count - graph->first_edge : graph->listed_count;
     for (int64_t count = 0;;) {
         GRNN_TRY(next_value(reader, ']', &count, error));
-        if (count < 0)
+        if (count < 1)
             return GRNN_OK;
         if (count > most)
             return GRNN_FAIL_LINE(error, reader->tokens.line,
