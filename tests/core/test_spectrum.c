@@ -54,11 +54,11 @@ static void check(known_graph *known, grnn_pool *pool, bool want_estimate) {
     bool estimated;
     CHECK_OK(grnn_spectrum_histogram(&graph, pool, counts, &estimated, &failure));
     CHECK(estimated == want_estimate);
-    if (estimated)
+    if (estimated && pool)
         CHECK_OK(grnn_spectrum_histogram(&graph, NULL, alone, &estimated, &failure));
     for (int bin = 0; bin < GRNN_SPECTRUM_BINS; bin++) {
         variation += fabs(counts[bin] - known->counts[bin]) / 2 / graph.nodes;
-        CHECK(!estimated || counts[bin] == alone[bin]);
+        CHECK(!estimated || !pool || counts[bin] == alone[bin]);
     }
     // An estimate blurs the sharp peaks of a ring into the next bin.
     CHECK_NEAR(variation, 0, estimated ? 0.05 : 0);
@@ -88,6 +88,8 @@ int main(void) {
 
     add_ring(&known, 20000, 3);
     check(&known, pool, true);
+    add_ring(&known, 1 << 18, 1); // large enough for one probe
+    check(&known, NULL, true);
     add_ring(&known, 8000, 1);
     add_hub(&known, 4000, true);
     add_ring(&known, 100, 2);

@@ -27,9 +27,8 @@ typedef struct {
     uint8_t sides[GRNN_MAX_LABELS]; // a node takes no class of another side
 } grnn_assignment;
 
-// Both keep each class's total, the second nearly so.
-//
-// Deals the classes anew, to whole communities as far as the totals allow.
+// Deals the classes anew, to whole communities as far as their totals allow.
 grnn_status grnn_assignment_follow_communities(grnn_assignment *assignment, grnn_error *error);
-// Moves and swaps classes towards the targets, in a bounded number of passes.
+
+// Moves and swaps classes towards the targets, in a bounded number of passes. Totals hardly change.
 grnn_status grnn_assignment_improve(grnn_assignment *assignment, grnn_error *error);

@@ -8,12 +8,18 @@
 
 #include "base/memory.h"
 
-enum { ROUNDS = 20, FITTED_ITEMS = 1 << 14, READ_TOKENS = 256, BAGS = 3, SLOTS = GRNN_MOST_CLUSTERS };
+enum {
+    ROUNDS = 20,
+    FITTED_ITEMS = 1 << 14,
+    READ_TOKENS = 256,
+    BAGS = 3,
+    SLOTS = GRNN_MOST_CLUSTERS
+};
 
 typedef struct {
     const grnn_cluster_request *request;
     int32_t first_word[BAGS + 1];
-    int32_t open; // clusters so far
+    int32_t open;                           // clusters so far
     float (*counts)[SLOTS], (*logs)[SLOTS]; // [words]
     float *common;                          // [words]: each one's share of its bag, over all items
     int64_t sizes[SLOTS];
@@ -141,7 +147,8 @@ static void seed_clusters(mixture *work, grnn_random *random) {
     }
 }
 
-// Draws again the items whose cluster is closed, and with `clusters` NULL, those that are fitted.
+// Draws a cluster for each item that has no open one; with `clusters` NULL, for each that is
+// fitted.
 static void assign(mixture *work, uint8_t *clusters, grnn_random *random) {
     wording item;
     for (int64_t i = 0; i < work->request->items; i += clusters ? 1 : work->stride) {

@@ -116,13 +116,16 @@ static void hold_totals(dealing *work) {
     float *shares = assignment->group_targets;
     for (int round = 0; round < SCALING_ROUNDS; round++) {
         double nodes[GRNN_MAX_LABELS] = {0};
-        for (int64_t i = 0; i < assignment->group_count * classes; i++)
-            nodes[i % classes] += shares[i] * (double)work->group_sizes[i / classes];
-        for (int64_t i = 0; i < assignment->group_count * classes; i++)
-            shares[i] *= (float)(work->table.totals[i % classes] *
-                                 (double)assignment->graph->nodes / fmax(nodes[i % classes], 1e-9));
         for (int64_t group = 0; group < assignment->group_count; group++)
+            for (int64_t a = 0; a < classes; a++)
+                nodes[a] += shares[group * classes + a] * (double)work->group_sizes[group];
+        for (int64_t group = 0; group < assignment->group_count; group++) {
+            for (int64_t a = 0; a < classes; a++)
+                shares[group * classes + a] *=
+                    (float)(work->table.totals[a] * (double)assignment->graph->nodes /
+                            fmax(nodes[a], 1e-9));
             grnn_normalize(shares + group * classes, classes);
+        }
     }
 }
 
