@@ -29,6 +29,8 @@ void cli_print_text(FILE *stream, const char *text) {
         int length = printable_length((const unsigned char *)text);
         fwrite(length ? text : "?", 1, GRNN_MAX(length, 1), stream);
         text += GRNN_MAX(length, 1);
+        while (!length && (*text & 0xc0) == 0x80)
+            text++;
     }
 }
 

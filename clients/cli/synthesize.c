@@ -106,8 +106,13 @@ static grnn_status train(synthesis *self, grnn_error *error) {
 }
 
 // Where a graph is the unit of privacy, the true count would tell whether one more is there.
+static bool hides_count(const synthesis *self) {
+    return is_private(self->job) &&
+           !member_is(json_object_get(self->job, "privacy"), "unit", "edge");
+}
+
 static int64_t usual_count(const synthesis *self) {
-    if (is_private(self->job) && !member_is(json_object_get(self->job, "privacy"), "unit", "edge"))
+    if (hides_count(self))
         return PRIVATE_COLLECTION_COUNT;
     return GRNN_MIN(member_integer(self->dataset, "graphs"), 1000000);
 }
@@ -148,6 +153,8 @@ static void print_result(const synthesis *self) {
     cli_print_text(report, self->output);
     fprintf(report, ": %jd nodes, %jd edges\n", member_integer(self->sample, "nodes"),
             member_integer(self->sample, "edges"));
+    if (hides_count(self) && !json_object_get(self->line->given, "count"))
+        fputs("  note: the real number of graphs is private too; --count sets another\n", report);
     print_labels_lost(self);
     cli_print_notes(report, self->sample);
     cli_print_scores(report, self->sample);

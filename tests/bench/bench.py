@@ -17,7 +17,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2] / "clients" / "python"))
 
+import bench_clients  # noqa: E402
 import bench_fidelity  # noqa: E402
 import bench_import  # noqa: E402
 import bench_labels  # noqa: E402
@@ -47,6 +49,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "import": bench_import.csv_import,
     "report": bench_report.report,
     "scoring": bench_speed.scoring,
+    "clients": bench_clients.clients,
     "latency": bench_speed.latency,
 }
 
