@@ -84,7 +84,8 @@ static grnn_signature merge(const grnn_level *fine, int32_t node, int64_t entry)
                              weight_of(fine, entry));
 }
 
-// Breadth first, so that each pair can follow those beside it. Sets the signatures and their count.
+// Breadth first from a node of least degree, so that each pair can follow those beside it. Sets the
+// signatures and their count.
 static grnn_status match(grnn_level *coarse, const grnn_level *fine, uint64_t key, int32_t *parents,
                          grnn_error *error) {
     const grnn_graph *graph = &fine->graph;
@@ -93,8 +94,12 @@ static grnn_status match(grnn_level *coarse, const grnn_level *fine, uint64_t ke
     GRNN_ALLOCATE(coarse->signatures, graph->nodes, error);
     grnn_random random = {key, 0};
     grnn_order_start(&order, graph, grnn_random_next(&random));
-    for (int32_t node = 0; node < graph->nodes; node++)
+    for (int64_t i = 0, start = order.root; i < graph->nodes; i++) {
+        int32_t node = (int32_t)((start + i) % graph->nodes);
         parents[node] = UNMATCHED;
+        if (grnn_graph_degree(graph, node) < grnn_graph_degree(graph, (int32_t)order.root))
+            order.root = node;
+    }
     while (order.placed < graph->nodes) {
         int32_t node = grnn_order_advance(&order);
         if (parents[node] != UNMATCHED)

@@ -37,6 +37,16 @@ static inline int32_t grnn_type_bit(int32_t of_u, int32_t of_v) {
     return 1 << (2 * of_u + of_v);
 }
 
+// The children of v that `child` of u links to, as two bits.
+static inline int32_t grnn_type_targets(int32_t type, int32_t child) {
+    return type >> (2 * child) & 3;
+}
+
+// The bits that are set in a type, or in its targets.
+static inline int32_t grnn_count_links(int32_t type) {
+    return (int32_t)(0x4332322132212110ULL >> (4 * type) & 7);
+}
+
 // The same edge from v to u.
 static inline int32_t grnn_type_reversed(int32_t type) {
     return (type & 9) | (type & 2) << 1 | (type & 4) >> 1;

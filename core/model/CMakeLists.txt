@@ -9,7 +9,7 @@ add_library(grnn_model STATIC
   network/layout.c network/outside.c network/pairing.c network/sampler.c network/settle.c
   compound/compound.c compound/learner.c compound/split_merge.c
   compound/merge_split.c compound/merge_split_sampler.c compound/signatures.c
-  compound/refinement.c compound/refiner.c compound/refiner_learner.c
+  compound/refinement.c compound/refiner.c compound/refiner_learner.c compound/type_choice.c
   dense/feed.c dense/network.c dense/rows.c dense/sampler.c dense/survey.c
   sparse/choice.c sparse/context.c sparse/frontier.c sparse/search.c sparse/walk.c
   sparse/details.c sparse/goal.c sparse/network.c sparse/profile.c sparse/style.c

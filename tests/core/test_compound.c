@@ -138,11 +138,12 @@ static void refine_truly(grnn_edges *edges, const grnn_graph *graph, const grnn_
     CHECK_OK(grnn_refinement_start(&refinement, key, &failure));
     while (grnn_refinement_advance(&refinement)) {
         grnn_type_choice choice;
-        grnn_refinement_describe(&refinement, &choice);
+        grnn_type_choice_make(&choice, &refinement);
         CHECK(memchr(choice.types, coarse->types[refinement.entry], choice.rows));
         grnn_refinement_decide(&refinement, coarse->types[refinement.entry]);
     }
     CHECK(refinement.triangles == refinement.goal.triangles &&
+          refinement.wedges == refinement.goal.wedges &&
           refinement.extras == refinement.wanted_extras);
     CHECK_OK(grnn_refine(edges, graph, coarse->signatures, refinement.types, &failure));
 }
@@ -215,7 +216,7 @@ static void test_samples_keep_their_kind(const machine *m, const char *members, 
             grnn_level_size size;
             CHECK_OK(grnn_level_measure(&size, graph, &failure));
             bool is_sparse = trainer.model.architecture == 0;
-            CHECK(!is_sparse || kind == CLIQUE || size.triangles == 0);
+            CHECK(!is_sparse || kind == CLIQUE || size.is_bipartite);
             CHECK(!is_sparse || kind != TREE || size.edges == nodes - 1);
         }
     }

@@ -83,9 +83,13 @@ static void set_shares(grnn_level_shares *shares, const grnn_level_size *sizes, 
     float each = 1 / (float)GRNN_MAX(sizes[0].nodes, 1);
     for (int32_t level = 0; level <= levels; level++) {
         const grnn_level_size *own = &sizes[level];
-        shares[level] = (grnn_level_shares){
-            each * (float)own->nodes, each * (float)own->edges, each * (float)own->triangles,
-            level < levels && own->edges - own->nodes > own[1].edges - own[1].nodes};
+        shares[level] = (grnn_level_shares){each * (float)own->nodes,
+                                            each * (float)own->edges,
+                                            each * (float)own->triangles,
+                                            each * (float)own->wedges,
+                                            own->is_bipartite,
+                                            level < levels && own->edges - own->nodes >
+                                                                  own[1].edges - own[1].nodes};
     }
 }
 
@@ -94,7 +98,7 @@ static grnn_status take_tops(grnn_merged *merged, coarsening *job, grnn_error *e
     GRNN_ALLOCATE(merged->shares, job->count * (job->levels + 1), error);
     for (int64_t i = 0; i < job->count; i++) {
         job->sizes[i][job->levels] =
-            (grnn_level_size){job->tops[i].graph.nodes, job->tops[i].graph.edges, 0};
+            (grnn_level_size){job->tops[i].graph.nodes, .edges = job->tops[i].graph.edges};
         set_shares(grnn_shares_of(merged, i), job->sizes[i], job->levels);
         GRNN_TRY(grnn_collection_add(&merged->coarse, &job->tops[i].graph, error));
         leave_level(job, i);
@@ -171,8 +175,8 @@ static void write_details(const grnn_model *model, grnn_record_writer *writer) {
 }
 
 static bool is_possible(grnn_level_shares shares) {
-    return shares.nodes >= 0 && shares.edges >= 0 && shares.triangles >= 0 &&
-           isfinite(shares.nodes + shares.edges + shares.triangles);
+    return shares.nodes >= 0 && shares.edges >= 0 && shares.triangles >= 0 && shares.wedges >= 0 &&
+           isfinite(shares.nodes + shares.edges + shares.triangles + shares.wedges);
 }
 
 static grnn_status read_details(grnn_model *model, grnn_record_reader *reader, grnn_error *error) {
@@ -238,6 +242,7 @@ static grnn_status smooth(grnn_model *model, const bool *is_common, grnn_random 
              own < grnn_shares_of(merged, i + 1); own++) {
             blur(&own->edges, nodes, &noise);
             blur(&own->triangles, nodes, &noise);
+            blur(&own->wedges, nodes, &noise);
             blur(&own->nodes, nodes * nodes, &noise); // only so that no fraction can be read off
         }
     }

@@ -9,8 +9,9 @@
 
 // A level's totals for each original node, so that they hold at any size.
 typedef struct {
-    float nodes, edges, triangles;
-    int32_t has_extras; // some edge of the level above stands for several of this one's
+    float nodes, edges, triangles, wedges;
+    int16_t is_bipartite;
+    int16_t has_extras; // some edge of the level above stands for several of this one's
 } grnn_level_shares;
 
 // The network has one profile for each *matching* of each training graph, with a graph's together.

@@ -68,7 +68,8 @@ static grnn_level_size goal_of(const grnn_merged *merged, const descent *own, in
     grnn_level_shares shares = grnn_shares_of(merged, own->coarse->profile)[level];
     int32_t nodes = own->draft->nodes;
     return (grnn_level_size){nodes, scale_up(shares.edges, nodes),
-                             scale_up(shares.triangles, nodes)};
+                             scale_up(shares.triangles, nodes), scale_up(shares.wedges, nodes),
+                             shares.is_bipartite != 0};
 }
 
 static grnn_status start_descent(const sample_job *job, descent *own, int64_t index,

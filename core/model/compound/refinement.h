@@ -5,25 +5,13 @@
 
 #include "graph/coarsening.h"
 
-enum { GRNN_EDGE_FEATURES = 64, GRNN_TYPE_FEATURES = 32 };
-
-// Features are bytes, since a round of training keeps many.
-#define GRNN_TYPE_FEATURE_UNIT (1.0f / 24)
-
-// The totals of the finer graph. No triangles, or no edges beyond the fewest possible, is a rule;
-// any other total only steers.
+// The totals of the finer graph. No triangles, no edges beyond the fewest possible and two sides
+// are rules; any other total only steers.
 typedef struct {
     int64_t nodes, edges, triangles;
+    int64_t wedges; // pairs of edges at a node; a hub's count only in part
+    bool is_bipartite;
 } grnn_level_size;
-
-// What the network sees of an edge, with a row for each type that it may have.
-typedef struct {
-    int32_t rows;
-    uint8_t types[GRNN_TYPES - 1];
-    float offsets[GRNN_TYPES - 1]; // added to each row's score
-    int8_t context[GRNN_EDGE_FEATURES];
-    int8_t features[GRNN_TYPES - 1][GRNN_TYPE_FEATURES];
-} grnn_type_choice;
 
 typedef struct {
     // Fill these in, and zero the rest. They are borrowed.
@@ -36,10 +24,13 @@ typedef struct {
     struct grnn_refined_node {
         int32_t place;          // in the order
         int32_t edges_left;     // of its own
+        int32_t side;           // of its first child, 1 or -1; 0 until it has an edge
+        int32_t degrees[2];     // its children's, so far
         int64_t weight_left[2]; // each child's outward weight, less its edges so far
     } * nodes;
     int32_t *order;
-    int64_t typed, extras, triangles; // so far; an extra is an edge past the first of a type
+    int64_t typed, extras, triangles,
+        wedges; // so far; an extra is an edge past the first of a type
     int64_t wanted_extras;
     uint32_t last_types; // eight, of four bits each
 
@@ -49,6 +40,9 @@ typedef struct {
     int32_t shared[4], squares[4]; // by a type's bit
     int32_t common;                // neighbours of u and v
     int32_t undecided[2][2]; // of those, how many link to this child and wait for the other end
+    // Each end's edges so far by child: those that lie in no coarse square with this edge, and in
+    // one.
+    int32_t beside[2][2][2];
 } grnn_refinement;
 
 grnn_status grnn_refinement_start(grnn_refinement *refinement, uint64_t key, grnn_error *error);
@@ -56,7 +50,15 @@ void grnn_refinement_free(grnn_refinement *refinement);
 
 // Goes to the next edge that has a choice of types, and types those before it. False at the end.
 bool grnn_refinement_advance(grnn_refinement *refinement);
-void grnn_refinement_describe(const grnn_refinement *refinement, grnn_type_choice *choice);
+
+// What the waiting edge would close with some type. Inner triangles use a pair's own edge.
+typedef struct {
+    int32_t triangles, inner_triangles, squares;
+    int64_t wedges;
+} grnn_type_effect;
+
+bool grnn_refinement_allows(const grnn_refinement *r, int32_t type);
+grnn_type_effect grnn_refinement_effect(const grnn_refinement *refinement, int32_t type);
 void grnn_refinement_decide(grnn_refinement *refinement, int32_t type);
 
 // Of any graph. O(nodes + edges), apart from the triangles.

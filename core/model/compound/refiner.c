@@ -100,7 +100,8 @@ static bool stage_choices(lockstep *run, grnn_refinement *refinements) {
     batch->choices = batch->rows = 0;
     for (int32_t i = 0; i < batch->sequences; batch->choice_starts[++i] = batch->choices)
         if (grnn_refinement_advance(&refinements[i])) {
-            grnn_refinement_describe(&refinements[i], &run->choices[i]);
+            grnn_type_choice_make(&run->choices[i], &refinements[i]);
+            grnn_type_choice_steer(&run->choices[i], &refinements[i]);
             grnn_type_batch_add(batch, &run->choices[i]);
         }
     return batch->choices > 0;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/architecture.h"
-#include "model/compound/refinement.h"
+#include "model/compound/type_choice.h"
 
 // The GRU starts afresh after this many choices, in training and in sampling alike.
 enum { GRNN_REFINER_STEPS = 8 };

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "model/compound/refiner.h"
+#include "model/compound/signatures.h"
 
 enum {
     UPDATE_RUNS = 24,
@@ -82,7 +83,7 @@ static int64_t rehearse(const grnn_model *model, const grnn_collection *graphs,
     for (const grnn_graph *graph = graphs->graphs; graph < graphs->graphs + graphs->count; graph++)
         coarsening =
             GRNN_MAX(coarsening,
-                     graph->nodes * (2 * (int64_t)sizeof(grnn_signature) + 64) + graph->edges * 48);
+                     graph->nodes * (3 * (int64_t)sizeof(grnn_signature) + 80) + graph->edges * 48);
     return feed.refiner->coarse_bytes + coarsening +
            2 * (ROUND_RUNS * (int64_t)sizeof(recorded_run));
 }
@@ -114,7 +115,7 @@ static void close_feed(grnn_feed *base) {
 
 static void record_choice(recorded_run *run, const grnn_refinement *refinement, int32_t type) {
     grnn_type_choice *choice = &run->choices[run->count];
-    grnn_refinement_describe(refinement, choice);
+    grnn_type_choice_make(choice, refinement);
     int32_t row = 0;
     while (choice->types[row] != type)
         row++;
@@ -141,6 +142,24 @@ static grnn_status record_level(refiner_feed *feed, grnn_refinement *refinement,
     return GRNN_OK;
 }
 
+// A drawn signature agrees with its node's degree and label, and with nothing else. So that the
+// network trusts it no further, each node here takes that of the last node that was like it in
+// those two.
+static void trade_signatures(grnn_signature *traded, const grnn_level *coarse) {
+    enum { DEGREES = 32 };
+    const grnn_graph *graph = &coarse->graph;
+    const grnn_signature *last[DEGREES][GRNN_LABELS] = {0};
+    for (int32_t node = 0; node < graph->nodes; node++) {
+        traded[node] = coarse->signatures[node];
+        int32_t degree = grnn_graph_degree(graph, node);
+        if (degree >= DEGREES)
+            continue;
+        const grnn_signature **alike = &last[degree][graph->node_labels[node]];
+        traded[node] = *alike ? **alike : traded[node];
+        *alike = &coarse->signatures[node];
+    }
+}
+
 static grnn_status record_graph(refiner_feed *feed, const grnn_graph *graph, grnn_random *random,
                                 grnn_error *error) {
     // Each of about eight graphs gets its part of the round, or of fewer if they are large.
@@ -152,8 +171,13 @@ static grnn_status record_graph(refiner_feed *feed, const grnn_graph *graph, grn
     GRNN_TRY(grnn_level_start(&coarse, graph, error));
     for (int32_t level = 0; level < feed->refiner->levels; level++) {
         GRNN_TRY(grnn_level_climb(&coarse, &fine, grnn_random_next(random), error));
+        GRNN_TRY(
+            grnn_label_nodes(&coarse.graph, coarse.signatures, fine.signatures, level + 1, error));
+        GRNN_AUTO_FREE grnn_signature *traded = NULL;
+        GRNN_ALLOCATE(traded, coarse.graph.nodes, error);
+        trade_signatures(traded, &coarse);
         GRNN_AUTO(grnn_refinement)
-        refinement = {&coarse.graph, coarse.signatures, fine.signatures, .level = level};
+        refinement = {&coarse.graph, traded, fine.signatures, .level = level};
         GRNN_TRY(grnn_level_measure(&refinement.goal, &fine.graph, error));
         GRNN_TRY(record_level(feed, &refinement, coarse.types, share, random, error));
     }

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 
 #include "base/error.h"
+#include "model/features.h"
 #include "model/sparse/profile.h"
 
 enum {
@@ -157,13 +158,4 @@ static inline void grnn_open_sums_add(grnn_open_sums *sums, const grnn_walk_node
     sums->by_stubs += stubs * node->stubs;
     sums->by_degree += stubs * grnn_walk_degree(node);
     sums->by_last_use += stubs * node->last_use;
-}
-
-// Half of log2(1 + x), by straight lines between the powers of two: all that a feature needs.
-static inline float grnn_size_of(float x) {
-    union {
-        float value;
-        int32_t bits;
-    } number = {1 + x};
-    return (float)(number.bits - 0x3f800000) * 0x1p-24f;
 }
