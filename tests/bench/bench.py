@@ -23,6 +23,7 @@ import bench_clients  # noqa: E402
 import bench_fidelity  # noqa: E402
 import bench_import  # noqa: E402
 import bench_labels  # noqa: E402
+import bench_methods  # noqa: E402
 import bench_network  # noqa: E402
 import bench_private_edges  # noqa: E402
 import bench_private_graphs  # noqa: E402
@@ -37,6 +38,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "dense-memory": bench_speed.dense_memory,
     "collections": bench_fidelity.collections,
     "paper": bench_fidelity.paper,
+    "methods": bench_methods.methods,
     "ablation": bench_fidelity.ablation,
     "sparse-speed": bench_scale.sparse_speed,
     "sparse-counts": bench_scale.sparse_counts,
@@ -64,6 +66,7 @@ def main() -> int:
     parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--only", help="a comma-separated list of the datasets to run")
     parser.add_argument("--sets", type=int, help="how many samples a score is the mean of")
+    parser.add_argument("--seconds", type=float, default=9, help="each job's budget in `methods`")
     arguments = parser.parse_args()
     if unknown := set(arguments.tables) - set(TABLES):
         parser.error(f"no such table: {', '.join(unknown)}")
@@ -74,7 +77,7 @@ def main() -> int:
         with Daemon(folder, device=arguments.device) as daemon:
             only = arguments.only.split(",") if arguments.only else None
             rig = Rig(daemon, folder, arguments.data, arguments.device, arguments.python, only)
-            rig.sets = arguments.sets
+            rig.sets, rig.seconds = arguments.sets, arguments.seconds
             print(f"On {daemon.get('/v1/system')['device_name']}")
             for table in arguments.tables or TABLES:
                 print(f"\n### {table}\n")

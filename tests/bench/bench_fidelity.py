@@ -6,6 +6,7 @@ import math
 import statistics
 from collections.abc import Callable
 from itertools import combinations_with_replacement
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -150,17 +151,19 @@ def collections(rig: Rig) -> Table:
     return table
 
 
+def split_paper_set(rig: Rig, name: str) -> list[Path]:
+    """The training file and the test file, which has every fifth graph from the first."""
+    lines = rig.path(f"paper/{name}.s6").read_bytes().splitlines(keepends=True)
+    paths = [rig.scratch / "training.s6", rig.scratch / "test.s6"]
+    for is_test, path in enumerate(paths):
+        path.write_bytes(b"".join(x for i, x in enumerate(lines) if (i % 5 == 0) == is_test))
+    return paths
+
+
 def paper(rig: Rig) -> Table:
-    """Every fifth graph, from the first, is the test set."""
     table = Table("set", "updates", *STATISTICS[:3], "the paper's best")
     for name in rig.chosen(PAPER):
-        lines = rig.path(f"paper/{name}.s6").read_bytes().splitlines(keepends=True)
-        datasets = []
-        for is_test in (False, True):
-            path = rig.scratch / "part.s6"
-            path.write_bytes(b"".join(x for i, x in enumerate(lines) if (i % 5 == 0) == is_test))
-            datasets.append(rig.upload(path))
-        trial = Trial(rig, *datasets)
+        trial = Trial(rig, *map(rig.upload, split_paper_set(rig, name)))
         scores, perfect = trial.scores(16, 5, "graphrnn")[0], trial.perfect(16, "graphrnn")
         bars = [max(best / 2, 2 * real) for best, real in zip(PAPER[name], perfect, strict=False)]
         best = " / ".join(f"{value:g}" for value in PAPER[name])

@@ -18,13 +18,43 @@ SAMPLES, SAMPLE_GRAPHS = 3, 16
 
 # The paper's Table I: for each method in that order, degree, clustering and orbit.
 PAPER = {
-    "ego-small": ((0.198, 0.006, 0.572), (0.261, 0.064, 1.491), (0.939, 0.158, 1.243), (0.713, 0.147, 0.776)),
-    "grid-small": ((0.109, 2.2e-4, 0.099), (0.039, 2.65e-4, 0.027), (0.257, 0.063, 0.063), (0.973, 1.963, 0.161)),
-    "dd-small": ((0.149, 1.725, 1.568), (0.085, 1.584, 0.535), (0.419, 1.497, 1.474), (1.392, 1.261, 0.87)),
-    "ego-mid": ((0.525, 0.021, 1.078), (0.762, 0.022, 1.25), (1.798, 0.012, 1.25), (1.945, 1.999, 1.25)),
-    "grid-mid": ((0.122, 1.21e-5, 0.056), (0.153, 6.81e-5, 0.057), (0.318, 0.086, 0.122), (1.066, 0, 0.647)),
-    "dd-mid": ((0.161, 1.805, 0.808), (0.315, 1.815, 0.23), (0.541, 1.897, 1.646), (1.712, 1.904, 0.946)),
-}  # fmt: skip
+    "ego-small": (
+        (0.198, 0.006, 0.572),
+        (0.261, 0.064, 1.491),
+        (0.939, 0.158, 1.243),
+        (0.713, 0.147, 0.776),
+    ),
+    "grid-small": (
+        (0.109, 2.2e-4, 0.099),
+        (0.039, 2.65e-4, 0.027),
+        (0.257, 0.063, 0.063),
+        (0.973, 1.963, 0.161),
+    ),
+    "dd-small": (
+        (0.149, 1.725, 1.568),
+        (0.085, 1.584, 0.535),
+        (0.419, 1.497, 1.474),
+        (1.392, 1.261, 0.87),
+    ),
+    "ego-mid": (
+        (0.525, 0.021, 1.078),
+        (0.762, 0.022, 1.25),
+        (1.798, 0.012, 1.25),
+        (1.945, 1.999, 1.25),
+    ),
+    "grid-mid": (
+        (0.122, 1.21e-5, 0.056),
+        (0.153, 6.81e-5, 0.057),
+        (0.318, 0.086, 0.122),
+        (1.066, 0, 0.647),
+    ),
+    "dd-mid": (
+        (0.161, 1.805, 0.808),
+        (0.315, 1.815, 0.23),
+        (0.541, 1.897, 1.646),
+        (1.712, 1.904, 0.946),
+    ),
+}
 
 # Its Table III, on a Titan Xp: megabytes, and seconds an epoch.
 LARGE = {
@@ -76,7 +106,9 @@ class Contest:
         for seed in range(self.rig.sets or SAMPLES):
             request = {"count": SAMPLE_GRAPHS, "seed": seed, "score": False, "copies": "allow"}
             sample = daemon.sample(job["model_id"], **request)
-            graphs = read_graphs(daemon.download(f"/v1/samples/{sample['id']}/graphs?format=sparse6"))
+            graphs = read_graphs(
+                daemon.download(f"/v1/samples/{sample['id']}/graphs?format=sparse6")
+            )
             samples.append(self.scorer.describe(graphs))
         return Outcome(job["stats"], self.score(samples), graphs)
 
@@ -88,13 +120,10 @@ class Contest:
             text = f"{score:.2g}" if score > 1e-12 else "0"
             if score > 3 * max(ours, floor) + 1e-12:
                 text = f"*{text}*"
-            cells.append(table.judge(text, score < theirs or theirs <= floor + 1e-12, f"{theirs:g}"))
+            cells.append(
+                table.judge(text, score < theirs or theirs <= floor + 1e-12, f"{theirs:g}")
+            )
         return cells
-
-
-def check_samples(table: Table, name: str, graphs: list[nx.Graph]) -> str:
-    connected = statistics.mean(map(nx.is_connected, graphs))
-    return table.judge(f"{connected:.0%}", connected == 1, "100%")
 
 
 def compare(rig: Rig, architecture: str, names: list[str]) -> Table:

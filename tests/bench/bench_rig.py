@@ -58,6 +58,7 @@ class Rig:
     python: str
     only: list[str] | None
     sets: int | None = None
+    seconds: float = 0
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.only or name in self.only]
