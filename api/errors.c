@@ -29,6 +29,7 @@ static const struct {
     [API_WORKER_FAILED] = {500, "worker_failed"},
     [API_NOT_READY] = {503, "not_ready"},
     [API_OVER_BUDGET] = {409, "budget_exceeded"},
+    [API_OVER_QUOTA] = {429, "quota_exceeded"},
 };
 
 static const char *code_of(grnn_status status) {

@@ -14,6 +14,7 @@
 #define API_WORKER_FAILED ((grnn_status)(GRNN_STATUS_COUNT + 6))
 #define API_NOT_READY ((grnn_status)(GRNN_STATUS_COUNT + 7))
 #define API_OVER_BUDGET ((grnn_status)(GRNN_STATUS_COUNT + 8))
+#define API_OVER_QUOTA ((grnn_status)(GRNN_STATUS_COUNT + 9))
 
 // GRNN_FAIL with a field to blame.
 #define API_FAIL(error, status, param, ...)                                                        \

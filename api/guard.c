@@ -33,13 +33,20 @@ static bool is_own_host(const api_server *server, const char *host) {
            is_listed(server->settings->allowed_hosts, name);
 }
 
+const char *api_allowed_origin(const api_request *request) {
+    const char *origin = api_header(request, "Origin");
+    return origin && is_listed(request->server->settings->allowed_origins, origin) ? origin : NULL;
+}
+
 grnn_status api_check_origin(const api_request *request, grnn_error *error) {
     const char *host = api_header(request, "Host"), *origin = api_header(request, "Origin");
     if (host && !is_own_host(request->server, host))
         return API_FAIL(error, API_FORBIDDEN, "Host", "this host name is not in allowed_hosts");
+    if (api_allowed_origin(request))
+        return GRNN_OK;
     const char *authority = origin ? strstr(origin, "://") : NULL;
     if (origin && (!host || !authority || strcasecmp(authority + 3, host) != 0))
-        return API_FAIL(error, API_FORBIDDEN, "Origin", "requests from other origins are refused");
+        return API_FAIL(error, API_FORBIDDEN, "Origin", "this origin is not in allowed_origins");
     return GRNN_OK;
 }
 

@@ -33,6 +33,12 @@
         }
       }
     },
+    "/v1/backup": {
+      "get": {
+        "summary": "Stream a backup, for graphrnnd --restore",
+        "responses": {"200": {"description": "The backup", "content": {"application/octet-stream": {}}}}
+      }
+    },
     "/v1/openapi.json": {
       "get": {
         "summary": "This document",
@@ -454,6 +460,7 @@
           "published_by": {"type": "string"},
           "report_id": {"type": ["string", "null"]},
           "acknowledged": {"type": "boolean"},
+          "guarantee_verified": {"type": "boolean", "description": "Whether this daemon trained the model with privacy."},
           "scores": {"type": ["object", "null"]}
         }
       },
@@ -481,6 +488,9 @@
           "token": {"type": "string", "description": "The secret, in the answer that issues it and never again."},
           "created_at": {"type": "string"},
           "created_by": {"type": "string"},
+          "requests_per_minute": {"type": "integer"},
+          "edges_per_day": {"type": "integer"},
+          "active_jobs": {"type": "integer"},
           "expires_at": {"type": ["string", "null"]},
           "revoked_at": {"type": ["string", "null"]}
         }
@@ -499,7 +509,7 @@
           "created_at": {"type": "string"},
           "token_id": {"type": "string"},
           "token_name": {"type": ["string", "null"]},
-          "role": {"enum": ["admin", "owner", "consumer"]},
+          "role": {"enum": ["admin", "owner", "consumer", null]},
           "action": {"type": "string"},
           "item_id": {"type": "string"},
           "details": {"type": "object"}

@@ -4,6 +4,10 @@
 
 #include "api/request.h"
 
+enum {
+    USUAL_RETRY_SECONDS = 5,
+};
+
 // Fifteen digits print 0.2 as it was written.
 char *api_dump(const json_t *value) {
     return json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
@@ -13,13 +17,18 @@ static void add_headers(const api_request *request, unsigned status,
                         struct MHD_Response *response) {
     MHD_add_response_header(response, "Cache-Control", "no-store");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    api_add_cors_headers(request, response);
     if (status == MHD_HTTP_UNAUTHORIZED)
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
         MHD_add_response_header(response, "Allow", request->allowed_methods);
     if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE ||
-        request->is_early)
-        MHD_add_response_header(response, "Retry-After", "5");
+        request->is_early) {
+        char seconds[24];
+        int64_t known = request->call.retry_seconds;
+        snprintf(seconds, sizeof seconds, "%jd", known ? known : USUAL_RETRY_SECONDS);
+        MHD_add_response_header(response, "Retry-After", seconds);
+    }
     if (request->recalled)
         MHD_add_response_header(response, "Idempotent-Replayed", "true");
     const char *id = member_text(request->call.answer, "id");
@@ -38,7 +47,7 @@ grnn_status api_send(api_request *request, unsigned status, const char *type,
     add_headers(request, status, response);
     enum MHD_Result outcome = MHD_queue_response(request->connection, status, response);
     MHD_destroy_response(response);
-    request->server->replies[status / 100]++;
+    api_note_reply(request, status);
     return outcome == MHD_YES ? GRNN_OK : GRNN_FAIL(error, GRNN_IO, "cannot send the reply");
 }
 

@@ -58,10 +58,13 @@ static grnn_status check_not_a_form(const api_request *request, grnn_error *erro
 static grnn_status admit(api_request *request, const char *method, const char *path,
                          grnn_error *error) {
     GRNN_TRY(api_check_origin(request, error));
-    grnn_status status = api_find_route(request, method, path, error);
+    request->route = api_preflight_route(request, method);
+    grnn_status status = request->route ? GRNN_OK : api_find_route(request, method, path, error);
     bool is_public = request->route && request->route->role == API_ANYONE;
-    if (!is_public)
+    if (!is_public) {
         GRNN_TRY(api_check_token(request, error));
+        GRNN_TRY(service_admit(request->server->service, &request->call, error));
+    }
     if (!request->route)
         return status;
     GRNN_TRY(api_check_role(request, error));
@@ -69,7 +72,8 @@ static grnn_status admit(api_request *request, const char *method, const char *p
         return GRNN_FAIL(error, GRNN_INTERRUPTED, "the daemon is stopping");
     GRNN_TRY(check_length(request, declared_length(request), error));
     GRNN_TRY(check_not_a_form(request, error));
-    GRNN_TRY(api_read_query(request, error));
+    if (!api_preflight_route(request, method)) // whose query is that of the request to come
+        GRNN_TRY(api_read_query(request, error));
     if (request->route->check)
         GRNN_TRY(request->route->check(request, error));
     if (request->route->takes_upload)
@@ -187,7 +191,11 @@ static api_request *create(api_server *server, struct MHD_Connection *connection
     if (!request)
         return NULL;
     *request = (api_request){
-        server, connection, client, .next = handle,
+        server,
+        connection,
+        client,
+        .began_at = uv_hrtime(),
+        .next = handle,
         .call = {.done = on_call_done, .owner = request, .caller.role = API_ANYONE, .file = -1}};
     LIST_INSERT_HEAD(&server->requests, request, link);
     api_set_deadline(server, client, 0);
@@ -227,6 +235,7 @@ void api_on_completed(void *server, struct MHD_Connection *connection, void **re
     grnn_output_free(&ended->call.upload);
     if (ended->call.file >= 0)
         close(ended->call.file);
+    service_end_backup(ended->call.backup);
     json_decref(ended->call.answer);
     json_decref(ended->recalled);
     json_decref(ended->given);

@@ -32,6 +32,16 @@ extern const api_route api_system_routes[], api_dataset_routes[], api_job_routes
     api_access_routes[];
 extern const api_route *const api_routes[]; // ends with NULL
 
+enum { API_DURATION_BUCKETS = 12 };
+
+// What a route has answered.
+typedef struct api_tally {
+    const api_route *route;                // NULL for the requests that matched none
+    int64_t replies[API_DURATION_BUCKETS]; // by the time that each took
+    double seconds;
+    SLIST_ENTRY(api_tally) link;
+} api_tally;
+
 struct api_server {
     uv_loop_t *loop;
     service_state *service;
@@ -41,8 +51,9 @@ struct api_server {
     uv_timer_t timer, patrol;
     uv_idle_t idle;
     LIST_HEAD(, api_request) requests;
-    char address[NI_MAXHOST + NI_MAXSERV + 4];
+    char address[NI_MAXHOST + NI_MAXSERV + 16];
     bool is_loopback, is_stopping;
+    SLIST_HEAD(, api_tally) tallies;
     int64_t replies[6]; // by the first digit of the status
 };
 
@@ -63,6 +74,7 @@ struct api_request {
     const api_route *route;
     char id[80];
     char allowed_methods[64];
+    uint64_t began_at; // nanoseconds
     api_fields fields;
     json_t *given;   // those of `fields` that a JSON body had
     json_t *options; // the other fields; those of a query are all strings
@@ -109,9 +121,19 @@ void api_resume(api_request *request);
 
 // guard.c
 grnn_status api_check_origin(const api_request *request, grnn_error *error);
+// The request's Origin if that is one of `allowed_origins`, or NULL.
+const char *api_allowed_origin(const api_request *request);
 // Sets the caller. Ask again after a wait, during which the token may have lapsed.
 api_handler api_check_token;
 api_handler api_check_role;
+
+// cors.c: the route of a browser's question whether it may send a request; NULL for any other.
+const api_route *api_preflight_route(const api_request *request, const char *method);
+void api_add_cors_headers(const api_request *request, struct MHD_Response *response);
+
+// metrics.c
+void api_note_reply(const api_request *request, unsigned status);
+api_handler api_serve_metrics;
 
 // views.c: a new reference to what the caller may see of an answer, or of the system.
 json_t *api_view(const api_request *request, json_t *answer);
@@ -151,5 +173,5 @@ grnn_status api_get_job(api_request *request, json_t **job, grnn_error *error);
 json_t *api_name_item(const api_request *request); // {kind, id}
 api_handler api_list, api_show, api_delete, api_download_graphs;
 
-// events.c, openapi.c
-api_handler api_stream_events, api_serve_openapi;
+// backup.c, events.c, openapi.c
+api_handler api_back_up, api_stream_events, api_serve_openapi;

@@ -70,8 +70,8 @@ const grnn_option api_load_fields[] = {
 };
 
 const grnn_option api_publish_fields[] = {
-    {API_FIELD(acknowledge, FLAG),
-     .help = "Accept that samples may reveal real data. Required if the model's privacy is none."},
+    {API_FIELD(acknowledge, FLAG), .help = "Accept that samples may reveal real data. Required "
+                                           "unless it was trained here with privacy."},
     {API_FIELD(name, TEXT), .help = "What consumers see the model called."},
     {API_FIELD(description, TEXT), .help = "What consumers are told of it."},
     {0},
@@ -108,6 +108,12 @@ const grnn_option api_token_fields[] = {
     {API_FIELD(name, TEXT), .help = "Who holds it, for the audit log."},
     {API_FIELD(expires_in, INTEGER), .minimum = 1, .maximum = 3e9,
      .help = "Seconds until it expires; by default it never does."},
+    {API_FIELD(requests_per_minute, INTEGER), .minimum = 1, .maximum = 1e15,
+     .help = "Its quota of requests, in place of the daemon's."},
+    {API_FIELD(edges_per_day, INTEGER), .minimum = 1, .maximum = 1e15,
+     .help = "Its quota of sampled edges, in place of the daemon's."},
+    {API_FIELD(active_jobs, INTEGER), .minimum = 1, .maximum = 1e15,
+     .help = "Its quota of queued and running jobs, in place of the daemon's."},
     {0},
 };
 

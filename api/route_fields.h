@@ -8,6 +8,7 @@ typedef struct {
     grnn_text name, description, after, action;
     grnn_text dataset_id, reference_dataset_id, sample_id, item_id, token_id;
     int64_t limit, after_entry, expires_in, public_nodes, seed;
+    int64_t requests_per_minute, edges_per_day, active_jobs;
     double wait, privacy_budget, privacy_budget_delta;
     int format, kernel, role;
     bool attributes, cascade, dry_run, score, pinned, acknowledge;

@@ -7,6 +7,8 @@
 #include "api/request.h"
 #include "base/memory.h"
 
+#define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
+
 enum {
     CONNECTION_BYTES = 128 << 10, // bounds a request's headers, and one read of an upload
     SLOWEST_BYTES_A_MILLISECOND = 1,
@@ -117,15 +119,17 @@ static grnn_status resolve(const char *address, struct addrinfo **found, grnn_er
 }
 
 static void note_address(api_server *server, int listener) {
-    struct sockaddr_storage bound;
+    struct sockaddr_storage bound = {0};
     socklen_t size = sizeof bound;
     char host[NI_MAXHOST] = "", port[NI_MAXSERV] = "";
     if (getsockname(listener, (struct sockaddr *)&bound, &size) == 0)
         getnameinfo((struct sockaddr *)&bound, size, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV);
-    snprintf(server->address, sizeof server->address, strchr(host, ':') ? "[%s]:%s" : "%s:%s", host,
-             port);
-    server->is_loopback = strncmp(host, "127.", 4) == 0 || strcmp(host, "::1") == 0;
+    snprintf(server->address, sizeof server->address,
+             strchr(host, ':') ? "%s://[%s]:%s" : "%s://%s:%s",
+             server->settings->key_pem ? "https" : "http", host, port);
+    server->is_loopback =
+        bound.ss_family == AF_UNIX || strncmp(host, "127.", 4) == 0 || strcmp(host, "::1") == 0;
 }
 
 static grnn_status open_listener(const char *address, int *listener, grnn_error *error) {
@@ -146,12 +150,21 @@ static grnn_status open_listener(const char *address, int *listener, grnn_error 
 }
 
 static grnn_status start_http(api_server *server, grnn_error *error) {
-    int listener;
-    GRNN_TRY(open_listener(server->settings->listen, &listener, error));
+    const api_settings *settings = server->settings;
+    int listener = settings->listener;
+    if (listener < 0)
+        GRNN_TRY(open_listener(settings->listen, &listener, error));
     note_address(server, listener);
+    struct MHD_OptionItem plain[] = {{MHD_OPTION_END, 0, NULL}};
+    struct MHD_OptionItem secure[] = {{MHD_OPTION_HTTPS_MEM_CERT, 0, settings->certificate_pem},
+                                      {MHD_OPTION_HTTPS_MEM_KEY, 0, settings->key_pem},
+                                      {MHD_OPTION_HTTPS_PRIORITIES, 0, TLS_VERSIONS},
+                                      plain[0]};
+    unsigned flags =
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (settings->key_pem ? MHD_USE_TLS : 0);
     // clang-format off
     server->http = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, api_on_request, server,
+        flags, 0, NULL, NULL, api_on_request, server,
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)server->settings->max_connections,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)server->settings->client_seconds,
@@ -159,8 +172,13 @@ static grnn_status start_http(api_server *server, grnn_error *error) {
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
         MHD_OPTION_NOTIFY_COMPLETED, api_on_completed, server,
         MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL,
+        MHD_OPTION_ARRAY, settings->key_pem ? secure : plain,
         MHD_OPTION_END);
     // clang-format on
+    if (!server->http && settings->key_pem)
+        return GRNN_FAIL(
+            error, GRNN_INVALID,
+            "tls_certificate and tls_key must be a matching pair in PEM, with no password");
     return server->http ? GRNN_OK : GRNN_FAIL_ERRNO(error, "start the HTTP server");
 }
 
@@ -212,5 +230,7 @@ void api_stop(api_server *server) {
 }
 
 void api_free(api_server *server) {
+    for (api_tally *tally; server && (tally = SLIST_FIRST(&server->tallies)); free(tally))
+        SLIST_REMOVE_HEAD(&server->tallies, link);
     free(server);
 }

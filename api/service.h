@@ -12,16 +12,23 @@
 
 typedef struct service_state service_state;
 typedef struct service_operation service_operation;
+typedef struct service_backup service_backup;
 
 // Each role may do all that the later ones may. The last is that of a request without a token.
 typedef enum { API_ADMIN, API_OWNER, API_CONSUMER, API_ANYONE } api_role;
 extern const char *const api_role_names[]; // of tokens; ends with NULL
+
+// 0 stands for none.
+typedef struct {
+    int64_t requests_per_minute, edges_per_day, active_jobs;
+} service_quotas;
 
 // To a consumer, an item exists only if it is the consumer's own or a published model. The service
 // sees to that, and answers with whole documents; api_view then takes out what is not to be shown.
 typedef struct {
     api_role role;
     char token_id[40];
+    service_quotas quotas; // the token's own
 } service_caller;
 
 // One piece of work that may wait for a worker. The caller keeps it alive until `done`.
@@ -32,9 +39,11 @@ typedef struct service_call {
     const char *key, *fingerprint; // an idempotency key, stored with the outcome; or NULL
     grnn_output upload;            // from service_spool
 
-    grnn_error error; // the outcome; its status is GRNN_OK on success
-    json_t *answer;   // for the caller to release
-    int file;         // a download for the caller to close; otherwise left as it was
+    grnn_error error;       // the outcome; its status is GRNN_OK on success
+    json_t *answer;         // for the caller to release
+    int file;               // a download for the caller to close; otherwise left as it was
+    service_backup *backup; // for the caller to end, also after a failure
+    int64_t retry_seconds;  // until a quota has room again; 0 if unknown
 } service_call;
 
 typedef grnn_status service_action(service_operation *operation, json_t *arguments,
@@ -65,13 +74,23 @@ service_action service_queue_report; // the same
 service_action service_show_report;  // id, of a model
 service_action service_publish;      // kind, id, acknowledge, name, description
 service_action service_unpublish;    // kind, id
-service_action service_issue_token;  // name, role, expires_in
+service_action service_issue_token;  // name, role, expires_in, and the quotas
 service_action service_revoke_token; // kind, id
 service_action service_list_audit;   // after, limit, action, item_id, token_id
+service_action service_back_up;      // none
 
 // Fails as API_UNAUTHORIZED on a token that is unknown, expired or revoked.
 grnn_status service_authenticate(service_state *service, const char *token, service_caller *caller,
                                  grnn_error *error);
+
+// Counts a request against its caller's quota.
+grnn_status service_admit(service_state *service, service_call *call, grnn_error *error);
+
+// Gives the next bytes, up to `*size` and quickly; `*size` becomes their count, which is 0 at the
+// end.
+grnn_status service_read_backup(service_backup *backup, char *bytes, size_t *size,
+                                grnn_error *error);
+void service_end_backup(service_backup *backup); // which may be NULL
 
 // Opens a private file for an upload.
 grnn_status service_spool(service_state *service, grnn_output *upload, grnn_error *error);
@@ -91,8 +110,11 @@ grnn_status service_get_events(service_state *service, const char *id, int64_t a
 // A descriptor on the sample's graphs as a JSON array, or -1 if it has none.
 int service_open_sample_json(const json_t *sample);
 
+// Takes the reference.
+void service_log_reply(json_t *fields);
+
 bool service_is_ready(const service_state *service);
 json_t *service_describe(const service_state *service);
 
-// {items: {kind: count}, jobs: {status: count}, worker_crashes, resident_bytes}
+// {items: {kind: count}, jobs: {status: count}, and a number for each other metric}
 grnn_status service_count(service_state *service, json_t **counts, grnn_error *error);

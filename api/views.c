@@ -33,7 +33,8 @@ static json_t *view_item(const json_t *item) {
         if (publication)
             json_object_set_new(
                 view, "publication",
-                members_named(publication, NAMES("name", "description", "published_at", "scores")));
+                members_named(publication, NAMES("name", "description", "published_at",
+                                                 "guarantee_verified", "scores")));
         return view;
     }
     return json_object();

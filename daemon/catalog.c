@@ -1,7 +1,6 @@
 // What every kind of item can do: be shown, listed and deleted.
 #include "daemon/operation.h"
 #include "daemon/store/keys.h"
-#include "daemon/store/state.h"
 
 grnn_status service_show(service_operation *operation, json_t *arguments, grnn_error *error) {
     GRNN_AUTO_JSON json_t *item = NULL;
@@ -71,14 +70,8 @@ grnn_status service_delete(service_operation *operation, json_t *arguments, grnn
     GRNN_TRY(operation_withdraw(operation, delete_rows, arguments, error));
     json_t *ids = json_object_get(arguments, "deleted");
     bool is_cascade = member_flag(arguments, "cascade");
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        const char *deleted = json_string_value(json_array_get(ids, i));
-        service_hold(service, deleted);
-        json_object_set_new(service->erased, deleted, json_boolean(is_cascade));
-        service_release(service, deleted);
-    }
+    service_discard(service, ids, is_cascade);
     if (is_cascade || member_is(arguments, "kind", "dataset"))
         database_scrub(service->database);
-    state_restore_reserve();
     return operation_answer(operation, members_named(arguments, NAMES("id", "deleted")), error);
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/arguments.h"
@@ -11,6 +12,9 @@
 #define OWN(field, kind) GRNN_OPTION(daemon_config, field, kind)
 #define API(field, kind)                                                                           \
     .name = #field, .type = GRNN_OPTION_##kind, .offset = offsetof(daemon_config, api.field)
+#define QUOTA(field)                                                                               \
+    .name = #field, .type = GRNN_OPTION_INTEGER, .offset = offsetof(daemon_config, quotas.field),  \
+    .maximum = 1e15
 #define RANGE(least, most, usual) .minimum = (least), .maximum = (most), .fallback = (usual)
 
 static const grnn_option table[] = {
@@ -20,6 +24,13 @@ static const grnn_option table[] = {
     {API(listen, TEXT), .fallback_text = "127.0.0.1:8470",
      .help = "The address and port to serve on; port 0 takes a free one."},
     {API(allowed_hosts, TEXT), .help = "Further names that clients may use, separated by commas."},
+    {API(allowed_origins, TEXT),
+     .help = "Other sites whose pages may call the API, such as https://portal.example.org."},
+    {OWN(tls_certificate, TEXT), .help = "A PEM file of the certificate chain, to serve HTTPS."},
+    {OWN(tls_key, TEXT), .help = "A PEM file of the certificate's key, without a password."},
+    {OWN(log_format, CHOICE), .choices = log_format_names,
+     .help = "How lines are logged; auto is journal under systemd, and else text."},
+    {API(log_requests, FLAG), .help = "Log a line for each reply."},
     {OWN(device, CHOICE), .choices = grnn_device_names,
      .help = "Where models run. With cuda there is no fallback."},
     {OWN(threads, INTEGER), RANGE(1, 1024, 0),
@@ -51,6 +62,12 @@ static const grnn_option table[] = {
      .help = "How long a task may be silent even though its worker computes."},
     {OWN(stop_seconds, REAL), RANGE(0, 86400, 60),
      .help = "How long training may take to checkpoint when the daemon stops."},
+    {QUOTA(requests_per_minute), .help = "The quota of each owner and consumer; 0 is none."},
+    {QUOTA(edges_per_day), .help = "The same, for the edges of their samples."},
+    {QUOTA(active_jobs), .help = "The same, for their queued and running jobs."},
+    {OWN(sample_retention_days, REAL), RANGE(0, 36500, 0),
+     .help = "The age at which samples are deleted; 0 keeps them."},
+    {OWN(restore, TEXT), .help = "Fill an empty state directory from this backup, and exit."},
     {OWN(help, FLAG), .help = "Print this help."},
     {OWN(version, FLAG), .help = "Print the version."},
     {0},
@@ -97,6 +114,29 @@ grnn_status config_read(daemon_config *config, int argc, char **argv, grnn_error
         return GRNN_OK;
     GRNN_TRY(read_file(config, error));
     return grnn_options_parse_arguments(table, argc, argv, config, NULL, error);
+}
+
+static grnn_status read_whole(const char *path, char **text, grnn_error *error) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return GRNN_FAIL(error, GRNN_IO, "cannot open %s: %s", path, strerror(errno));
+    bool is_read = getdelim(text, &(size_t){0}, '\0', file) > 0;
+    fclose(file);
+    return is_read ? GRNN_OK : GRNN_FAIL(error, GRNN_IO, "%s holds no text", path);
+}
+
+grnn_status config_read_tls(daemon_config *config, grnn_error *error) {
+    if (!config->tls_certificate[0] != !config->tls_key[0])
+        return GRNN_FAIL(error, GRNN_INVALID, "TLS needs both tls_certificate and tls_key");
+    if (!config->tls_key[0])
+        return GRNN_OK;
+    GRNN_TRY(read_whole(config->tls_certificate, &config->api.certificate_pem, error));
+    return read_whole(config->tls_key, &config->api.key_pem, error);
+}
+
+void config_free(daemon_config *config) {
+    free(config->api.certificate_pem);
+    free(config->api.key_pem);
 }
 
 void config_print_help(void) {

@@ -1,7 +1,10 @@
 // Admitting jobs to the queue, and reading them. The scheduler runs them.
 #include "daemon/operation.h"
+#include "daemon/quotas.h"
 
-static grnn_status check_room(service_state *service, grnn_error *error) {
+static grnn_status check_room(service_operation *operation, grnn_error *error) {
+    service_state *service = operation->service;
+    GRNN_TRY(quota_check_jobs(service, operation->call, error));
     GRNN_AUTO_JSON json_t *rows = NULL;
     GRNN_TRY(database_run(service->database, &rows, error,
                           "SELECT count(*) FROM items WHERE status = 'queued'"));
@@ -19,7 +22,7 @@ static json_t *seed_of(const json_t *request) {
 static grnn_status enqueue(service_operation *operation, const char *type, json_t *members,
                            grnn_error *error) {
     GRNN_AUTO_JSON json_t *own = members;
-    GRNN_TRY(check_room(operation->service, error));
+    GRNN_TRY(check_room(operation, error));
     json_t *request = operation->arguments;
     json_t *job =
         json_pack("{ss ss sf sO sn sn sn sn s[] si sn sn sn}", "type", type, "status", "queued",
@@ -86,7 +89,7 @@ grnn_status service_queue_training(service_operation *operation, json_t *request
     GRNN_AUTO_JSON json_t *dataset = NULL;
     GRNN_TRY(use_dataset(operation, options, &dataset, error));
     if (!member_flag(request, "dry_run"))
-        GRNN_TRY(check_room(operation->service, error));
+        GRNN_TRY(check_room(operation, error));
     return operation_run(operation, WORKER_HELPER,
                          service_training_task("estimate", dataset, options), admit_training,
                          error);

@@ -6,8 +6,10 @@
 
 #include "base/memory.h"
 #include "daemon/log.h"
+#include "daemon/retention.h"
 #include "daemon/service.h"
 #include "daemon/store/state.h"
+#include "daemon/supervisor.h"
 
 enum {
     EXIT_USAGE = 2,
@@ -19,6 +21,7 @@ typedef struct {
     service_state service;
     uv_loop_t loop;
     uv_signal_t signals[2];
+    uv_timer_t watchdog;
     int exit_status;
 } program;
 
@@ -39,6 +42,7 @@ static void on_workers_stopped(void *owner) {
 static void stop(program *self) {
     if (self->service.workers.on_stopped)
         return;
+    supervisor_stopping(self->config.stop_seconds);
     if (self->service.api)
         api_wind_down(self->service.api);
     workers_stop(&self->service.workers, on_workers_stopped);
@@ -57,7 +61,9 @@ static grnn_status serve(program *self, grnn_error *error) {
     log_line("using %s: %s", has_gpu ? "cuda" : "the cpu", residency_device_reason(service));
     GRNN_TRY(api_start(&service->api, &self->loop, service, &self->config.api, error));
     GRNN_TRY(scheduler_start(service, has_gpu ? (int)member_integer(system, "gpus") : 0, error));
-    log_line("listening on http://%s", api_address(service->api));
+    retention_start(service);
+    log_line("listening on %s", api_address(service->api));
+    supervisor_ready(&self->loop, &self->watchdog, api_address(service->api));
     return GRNN_OK;
 }
 
@@ -67,7 +73,7 @@ static void on_sampler(void *owner, const grnn_error *failure) {
     grnn_error error;
     if (self->service.api || (!failure && serve(self, &error) == GRNN_OK))
         return;
-    log_line("cannot start: %s", failure ? failure->message : error.message);
+    log_error("cannot start: %s", failure ? failure->message : error.message);
     self->exit_status = EXIT_FAILURE;
     stop(self);
 }
@@ -98,6 +104,8 @@ static void prepare_process(program *self) {
 
 static grnn_status start(program *self, grnn_error *error) {
     prepare_process(self);
+    GRNN_TRY(supervisor_take_listener(&self->config.api.listener, error));
+    GRNN_TRY(config_read_tls(&self->config, error));
     GRNN_TRY(state_open(&self->state, self->config.state_dir, error));
     self->service = (service_state){
         .loop = &self->loop,
@@ -107,22 +115,27 @@ static grnn_status start(program *self, grnn_error *error) {
         .residency = {on_sampler, .owner = self},
         .holds = json_object(),
         .erased = json_object(),
+        .spared = json_array(),
+        .request_allowances = json_object(),
+        .edge_allowances = json_object(),
+        .totals.since = time(NULL),
     };
     GRNN_TRY(ledger_key(self->state.database, &self->service.hash_key, error));
     GRNN_TRY(service_adopt_token(&self->service, self->state.token, error));
     GRNN_TRY(workers_start(&self->service.workers, error));
+    commits_start(&self->service);
     residency_start(&self->service);
     return GRNN_OK;
 }
 
 static int run(program *self) {
     if (uv_loop_init(&self->loop) != 0) {
-        log_line("cannot start: no event loop");
+        log_error("cannot start: no event loop");
         return EXIT_FAILURE;
     }
     grnn_error error;
     if (start(self, &error) != GRNN_OK) {
-        log_line("cannot start: %s", error.message);
+        log_error("cannot start: %s", error.message);
         self->exit_status = EXIT_FAILURE;
         on_workers_stopped(self);
     }
@@ -133,22 +146,40 @@ static int run(program *self) {
     json_decref(self->service.residency.system);
     json_decref(self->service.holds);
     json_decref(self->service.erased);
+    json_decref(self->service.spared);
+    json_decref(self->service.request_allowances);
+    json_decref(self->service.edge_allowances);
     state_close(&self->state);
+    config_free(&self->config);
     return self->exit_status;
+}
+
+static int restore(program *self) {
+    grnn_error error;
+    grnn_status status =
+        state_restore(&self->state, self->config.state_dir, self->config.restore, &error);
+    state_close(&self->state);
+    if (status != GRNN_OK) {
+        log_error("cannot restore: %s", error.message);
+        return EXIT_FAILURE;
+    }
+    log_line("restored %s", self->config.state_dir);
+    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv) {
     program self = {0};
     grnn_error error;
     if (config_read(&self.config, argc, argv, &error) != GRNN_OK) {
-        log_line("%s; see --help", error.message);
+        log_error("%s; see --help", error.message);
         return EXIT_USAGE;
     }
+    log_set_format(self.config.log_format);
     if (self.config.help)
         config_print_help();
     else if (self.config.version)
         puts("graphrnnd " GRNN_VERSION);
     else
-        return run(&self);
+        return self.config.restore[0] ? restore(&self) : run(&self);
     return EXIT_SUCCESS;
 }

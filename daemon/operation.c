@@ -23,7 +23,7 @@ static void end(service_operation *operation, grnn_status status) {
         status = remember_answer(operation, &call->error);
     call->error.status = status;
     if (api_http_status(status) >= 500 && status != GRNN_INTERRUPTED)
-        log_line("%s", call->error.message);
+        log_error("%s", call->error.message);
     for (size_t i = 0; i < json_array_size(operation->held); i++)
         service_release(operation->service, json_string_value(json_array_get(operation->held, i)));
     json_decref(operation->held);
@@ -45,7 +45,7 @@ static void advance(service_operation *operation, service_action *action, json_t
 static void hide_cause(grnn_error *error) {
     if (error->status == GRNN_INTERRUPTED)
         return;
-    log_line("a consumer's sample failed: %s", error->message);
+    log_warning("a consumer's sample failed: %s", error->message);
     grnn_error_set(error, error->status, "", 0, "%s",
                    error->status == GRNN_TOO_LARGE
                        ? "the sample would pass a limit; ask for fewer or smaller graphs"
@@ -104,6 +104,16 @@ grnn_status operation_run(service_operation *operation, worker_role role, json_t
     GRNN_TRY(workers_submit(&operation->service->workers, &operation->task, error));
     operation->next = next;
     return GRNN_OK;
+}
+
+void operation_pause(service_operation *operation, service_action *next) {
+    operation->next = next;
+    workers_note_errand(&operation->service->workers, 1);
+}
+
+void operation_resume(service_operation *operation) {
+    workers_note_errand(&operation->service->workers, -1);
+    advance(operation, operation->next, NULL);
 }
 
 static grnn_status hold(service_operation *operation, const char *id, grnn_error *error) {
@@ -184,8 +194,9 @@ static grnn_status check_sources(const service_operation *operation, grnn_error 
     return GRNN_OK;
 }
 
-static grnn_status store_draft(service_operation *operation, json_t *item, grnn_error *error) {
+grnn_status operation_store(service_operation *operation, json_t *item, grnn_error *error) {
     sqlite3 *database = operation->service->database;
+    GRNN_TRY(check_sources(operation, error));
     GRNN_TRY(item_put(database, item, error));
     if (operation->call->key)
         GRNN_TRY(key_remember(database, operation->call, item, NULL, error));
@@ -200,13 +211,19 @@ grnn_status operation_commit(service_operation *operation, json_t *result, grnn_
     if ((result && json_object_update_missing(item, result) != 0) ||
         json_object_set_new(item, "created_at", item_now()) != 0)
         return API_FAIL_MEMORY(error);
-    GRNN_TRY(check_sources(operation, error));
-    if (operation->in_place_of_commit)
+    if (operation->in_place_of_commit) {
+        GRNN_TRY(check_sources(operation, error));
         return operation->in_place_of_commit(operation, item, error);
+    }
     GRNN_TRY(folder_sync(member_text(item, "id"), error));
-    GRNN_TRY(operation_transact(operation, store_draft, item, error));
+    return operation_answer_stored(operation, error);
+}
+
+grnn_status operation_answer_stored(service_operation *operation, grnn_error *error) {
+    if (!operation->is_committed)
+        GRNN_TRY(operation_transact(operation, operation_store, operation->draft, error));
     operation->is_committed = true;
-    return operation_answer(operation, json_incref(item), error);
+    return operation_answer(operation, json_incref(operation->draft), error);
 }
 
 grnn_status operation_answer(service_operation *operation, json_t *answer, grnn_error *error) {
@@ -228,7 +245,7 @@ grnn_status operation_send_file(service_operation *operation, item_path path, gr
     if (status != GRNN_NO_SPACE)
         return status;
     // A full disk must not keep anyone from their files, nor downloads use up the reserve.
-    log_line("no room in the audit log: %s downloaded %s", operation->call->caller.token_id,
-             member_text(operation->arguments, "id"));
+    log_warning("no room in the audit log: %s downloaded %s", operation->call->caller.token_id,
+                member_text(operation->arguments, "id"));
     return GRNN_OK;
 }

@@ -17,7 +17,8 @@ struct service_operation {
     bool is_committed;
     bool is_job;               // if so, each task has a process of its own, which a cancel can kill
     service_action *on_commit; // given the new item, inside the transaction that stores it
-    service_action *in_place_of_commit; // given the finished draft, which is then not stored
+    service_action *in_place_of_commit;   // given the finished draft, which is then not stored
+    STAILQ_ENTRY(service_operation) link; // in its group of commits
 };
 
 // For a caller that sets hooks before it begins. NULL if the call has already failed.
@@ -27,6 +28,11 @@ void operation_begin(service_operation *operation, service_action *action, json_
 // Hands `request`, whose reference it takes, to a worker; `next` is given the result.
 grnn_status operation_run(service_operation *operation, worker_role role, json_t *request,
                           service_action *next, grnn_error *error);
+
+// For waiting on anything but a worker. `next` runs, with no input, when the operation is resumed,
+// which must be from the loop.
+void operation_pause(service_operation *operation, service_action *next);
+void operation_resume(service_operation *operation);
 
 // item_get, as the caller sees it.
 grnn_status operation_get(service_operation *operation, const char *kind, const char *id,
@@ -50,6 +56,11 @@ item_path operation_file(const service_operation *operation, const char *name);
 // An action that adds the members of `result`, if any, to the draft, stores that and answers with
 // it. The draft's files must be durable by now.
 service_action operation_commit;
+
+// Its last two steps: the draft's rows, inside a transaction; and the answer, after a transaction
+// of its own unless `is_committed`.
+service_action operation_store;
+grnn_status operation_answer_stored(service_operation *operation, grnn_error *error);
 
 // Runs `change` in a transaction. To withdraw something must work even on a full disk, so the
 // second may run it several times.

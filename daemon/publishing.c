@@ -5,9 +5,19 @@
 
 enum { MOST_SCORED_GRAPHS = 100 };
 
+// Anyone can write a guarantee into a file, so only that of a model trained here is known to hold.
+static bool has_known_guarantee(const json_t *model) {
+    return is_private(model) && member_text(model, "job_id");
+}
+
 // `report` receives the one that admits the model, which a private model does not need.
 static grnn_status check_fit(service_operation *operation, const json_t *model, json_t **report,
                              grnn_error *error) {
+    bool is_acknowledged = member_flag(operation->arguments, "acknowledge");
+    if (is_private(model) && !has_known_guarantee(model) && !is_acknowledged)
+        return GRNN_FAIL_PARAM(error, "acknowledge",
+                               "this daemon cannot check an imported model's guarantee: set "
+                               "acknowledge to true if you trust the file's source");
     if (is_private(model))
         return GRNN_OK;
     const char *id = member_text(model, "id");
@@ -23,7 +33,7 @@ static grnn_status check_fit(service_operation *operation, const json_t *model, 
             "the verdict of the model's latest privacy report, %s, is %s; train for fewer "
             "updates, on more data, or with privacy",
             member_text(*report, "id"), member_text(*report, "verdict"));
-    if (!member_flag(operation->arguments, "acknowledge"))
+    if (!is_acknowledged)
         return GRNN_FAIL_PARAM(
             error, "acknowledge",
             "a passing report is evidence, not a guarantee: set acknowledge to true to "
@@ -39,11 +49,12 @@ static grnn_status store_publication(service_operation *operation, json_t *score
     GRNN_AUTO_JSON json_t *report = NULL;
     GRNN_TRY(operation_use(operation, "model", arguments, "id", &model, error));
     GRNN_TRY(check_fit(operation, model, &report, error));
-    GRNN_AUTO_JSON json_t *publication = json_pack(
-        "{ss? ss? so ss ss? sb sO?}", "name", member_text(arguments, "name"), "description",
-        member_text(arguments, "description"), "published_at", item_now(), "published_by",
-        operation->call->caller.token_id, "report_id", member_text(report, "id"), "acknowledged",
-        member_flag(arguments, "acknowledge"), "scores", scores);
+    GRNN_AUTO_JSON json_t *publication =
+        json_pack("{ss? ss? so ss ss? sb sb sO?}", "name", member_text(arguments, "name"),
+                  "description", member_text(arguments, "description"), "published_at", item_now(),
+                  "published_by", operation->call->caller.token_id, "report_id",
+                  member_text(report, "id"), "acknowledged", member_flag(arguments, "acknowledge"),
+                  "guarantee_verified", has_known_guarantee(model), "scores", scores);
     GRNN_TRY(item_update(operation->service->database, member_text(model, "id"),
                          json_pack("{sb sO}", "published", true, "publication", publication),
                          error));

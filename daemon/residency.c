@@ -120,8 +120,8 @@ static grnn_status take_pinned(service_operation *operation, json_t *result, grn
     if (result)
         residency_note(operation->service, result);
     else
-        log_line("cannot load the pinned %s: %s", member_text(operation->arguments, "after"),
-                 operation->task.error.message);
+        log_error("cannot load the pinned %s: %s", member_text(operation->arguments, "after"),
+                  operation->task.error.message);
     return load_next_pinned(operation, error);
 }
 

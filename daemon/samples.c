@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "daemon/operation.h"
+#include "daemon/quotas.h"
 
 static void add_note(json_t *sample, json_t *note) {
     json_array_append_new(json_object_get(sample, "notes"), note);
@@ -24,13 +25,31 @@ static void absorb(json_t *sample, json_t *result) {
     json_object_update(sample, result);
 }
 
+// A job is stored in the turn that its worker ends, so that no cancel can come between.
+static grnn_status commit(service_operation *operation, grnn_error *error) {
+    if (operation->is_job || operation->in_place_of_commit)
+        return operation_commit(operation, NULL, error);
+    return commits_join(operation, error);
+}
+
+// Checked again, since samples that were drawn side by side all passed the first check.
+static grnn_status account(service_operation *operation, const json_t *result, grnn_error *error) {
+    service_state *service = operation->service;
+    GRNN_TRY(quota_check_edges(service, operation->call, error));
+    int64_t edges = member_integer(result, "edges"), nodes = member_integer(result, "nodes");
+    quota_charge_edges(service, &operation->call->caller, GRNN_MAX(edges, nodes));
+    service->totals.sampled_graphs += member_integer(result, "graphs");
+    service->totals.sampled_edges += edges;
+    return GRNN_OK;
+}
+
 // Graphs that could not be scored are still worth keeping.
 static grnn_status commit_scored(service_operation *operation, json_t *result, grnn_error *error) {
     if (result)
         absorb(operation->draft, result);
     else
         add_note(operation->draft, json_sprintf("not scored: %s", operation->task.error.message));
-    return operation_commit(operation, NULL, error);
+    return commit(operation, error);
 }
 
 static grnn_status score(service_operation *operation, grnn_error *error) {
@@ -42,7 +61,7 @@ static grnn_status score(service_operation *operation, grnn_error *error) {
                               member_text(operation->draft, "dataset_id")
                                   ? "the model's dataset has been deleted"
                                   : "an imported model has no dataset here"));
-        return operation_commit(operation, NULL, error);
+        return commit(operation, error);
     }
     const char *training_id = split ? member_text(operation->draft, "dataset_id") : NULL;
     json_t *task = json_pack("{ss s{ss} so* so* sO* ss}", "task", "score", "graphs", "path",
@@ -57,6 +76,7 @@ static grnn_status score(service_operation *operation, grnn_error *error) {
 static grnn_status take_sample(service_operation *operation, json_t *result, grnn_error *error) {
     if (operation->task.role == WORKER_SAMPLER) // not so in a job, or after a crash
         residency_note(operation->service, result);
+    GRNN_TRY(account(operation, result, error));
     json_t *sample = operation->draft;
     struct stat json;
     if (member_flag(result, "has_json") &&
@@ -70,12 +90,13 @@ static grnn_status take_sample(service_operation *operation, json_t *result, grn
     absorb(sample, result);
     if (member_flag(operation->arguments, "score"))
         return score(operation, error);
-    return operation_commit(operation, NULL, error);
+    return commit(operation, error);
 }
 
 grnn_status service_check_sampling(service_operation *operation, json_t *request, json_t **model,
                                    grnn_error *error) {
     GRNN_TRY(operation_use(operation, "model", request, "model_id", model, error));
+    GRNN_TRY(quota_check_edges(operation->service, operation->call, error));
     if (!member_text(request, "reference_dataset_id"))
         return GRNN_OK;
     return operation_use(operation, "dataset", request, "reference_dataset_id", NULL, error);
@@ -106,11 +127,12 @@ grnn_status service_sample(service_operation *operation, json_t *request, grnn_e
                   json_object_get(options, "seed"), "options", options, "mmd", "network", "stats",
                   "sampling_seconds", "scoring_seconds", "notes", "json_bytes");
     GRNN_TRY(operation_draft(operation, "sample", "sample", members, error));
-    json_t *task = json_pack("{ss ss ss ss sO so}", "task", "sample", "model",
+    json_t *task = json_pack("{ss ss ss ss sO sb s{sI}}", "task", "sample", "model",
                              folder_file(model_id, MODEL_FILE).text, "output",
                              operation_file(operation, GRAPHS_FILE).text, "json_output",
                              operation_file(operation, GRAPHS_JSON_FILE).text, "options", options,
-                             "limits", service_task_limits(operation->service));
+                             "durable", operation->is_job, "limits", "edges",
+                             quota_most_edges(operation->service, &operation->call->caller));
     return operation_run(operation, WORKER_SAMPLER, task, take_sample, error);
 }
 

@@ -97,7 +97,7 @@ static grnn_status record_failure(job_slot *slot, grnn_error *error) {
         return status == API_NOT_FOUND ? GRNN_OK : status;
     if (service->workers.on_stopped)
         return change_job(service, slot->job.text, json_pack("{ss}", "status", "queued"), error);
-    log_line("%s failed: %s", slot->job.text, slot->call.error.message);
+    log_error("%s failed: %s", slot->job.text, slot->call.error.message);
     json_t *changes =
         json_pack("{ss so}", "status", "failed", "error", api_error_to_json(&slot->call.error));
     if (slot->call.error.status == API_WORKER_FAILED)

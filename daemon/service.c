@@ -1,6 +1,8 @@
 #include "daemon/service.h"
 
+#include "daemon/log.h"
 #include "daemon/store/keys.h"
+#include "daemon/store/state.h"
 
 #define UPLOAD_FOLDER "upload_000000000000000000000000"
 
@@ -14,10 +16,33 @@ void service_release(service_state *service, const char *id) {
         json_integer_set(count, json_integer_value(count) - 1);
         return;
     }
+    if (service->backups > 0 && folder_is_of_an_item(id) &&
+        !folder_is_owned(service->database, id)) {
+        json_array_append_new(service->spared, json_string(id));
+        return;
+    }
     json_object_del(service->holds, id);
     json_object_del(service->erased, id);
     if (folder_collect(service->database, id) && item_is_kind(id, "model"))
         residency_forget(service, id);
+}
+
+void service_discard(service_state *service, const json_t *ids, bool is_cascade) {
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const char *id = json_string_value(json_array_get(ids, i));
+        service_hold(service, id);
+        json_object_set_new(service->erased, id, json_boolean(is_cascade));
+        service_release(service, id);
+    }
+    state_restore_reserve();
+}
+
+void service_stop_sparing(service_state *service) {
+    if (--service->backups > 0)
+        return;
+    for (size_t i = 0; i < json_array_size(service->spared); i++)
+        service_release(service, json_string_value(json_array_get(service->spared, i)));
+    json_array_clear(service->spared);
 }
 
 json_t *service_task_limits(const service_state *service) {
@@ -47,6 +72,10 @@ grnn_status service_recall(service_state *service, const service_call *call, jso
     return service_complete(service, *answer, error);
 }
 
+void service_log_reply(json_t *fields) {
+    log_event(LOG_INFO, fields, "reply");
+}
+
 bool service_is_ready(const service_state *service) {
     return service->residency.is_ready && !service->workers.on_stopped;
 }
@@ -56,20 +85,4 @@ json_t *service_describe(const service_state *service) {
     json_object_update(system, service->residency.system);
     json_object_set_new(system, "limits", config_limits(service->config));
     return system;
-}
-
-grnn_status service_count(service_state *service, json_t **counts, grnn_error *error) {
-    GRNN_AUTO_JSON json_t *rows = NULL;
-    GRNN_TRY(database_run(
-        service->database, &rows, error,
-        "SELECT json_object("
-        "  'items', (SELECT json_group_object(kind, n) "
-        "            FROM (SELECT kind, count(*) AS n FROM items GROUP BY kind)),"
-        "  'jobs', (SELECT json_group_object(status, n) FROM (SELECT status, count(*) AS n "
-        "           FROM items WHERE status IS NOT NULL GROUP BY status)))"));
-    *counts = json_incref(json_array_get(rows, 0));
-    json_object_set_new(*counts, "worker_crashes", json_integer(service->workers.crashes));
-    json_object_set(*counts, "resident_bytes",
-                    json_object_get(service->residency.system, "resident_bytes"));
-    return GRNN_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "api/json.h"
 #include "api/service.h"
+#include "daemon/commits.h"
 #include "daemon/residency.h"
 #include "daemon/scheduler.h"
 #include "daemon/store/folders.h"
@@ -18,6 +19,11 @@
 #define CHECKPOINT_FILE "checkpoint"
 #define RELEASE_FILE "release"
 
+typedef struct {
+    int64_t since; // Unix time
+    int64_t sampled_graphs, sampled_edges, sample_commits, quota_refusals, backups;
+} service_totals;
+
 struct service_state {
     uv_loop_t *loop;
     const daemon_config *config;
@@ -28,6 +34,12 @@ struct service_state {
     model_residency residency;
     json_t *holds;  // id: count
     json_t *erased; // id: true, for the held items that a cascade has deleted
+    int backups;    // that are being sent
+    json_t *spared; // the ids of deleted items, held for those backups
+    json_t *request_allowances, *edge_allowances;
+    commit_groups commits;
+    uv_timer_t retention;
+    service_totals totals;
     hex_secret hash_key;
 };
 
@@ -35,6 +47,12 @@ struct service_state {
 // removes the files of an item that has no row.
 void service_hold(service_state *service, const char *id);
 void service_release(service_state *service, const char *id);
+
+// Removes the files of items whose rows have just been deleted, as soon as nothing holds them.
+void service_discard(service_state *service, const json_t *ids, bool is_cascade);
+
+// Takes one from `backups`.
+void service_stop_sparing(service_state *service);
 
 // Adds what is not stored in an item's document: a model's residency, a dataset's budget.
 grnn_status service_complete(service_state *service, json_t *item, grnn_error *error);

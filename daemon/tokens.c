@@ -17,7 +17,11 @@ static grnn_status find_by_secret(sqlite3 *database, const char *secret, json_t 
 }
 
 static service_caller caller_of(const json_t *token) {
-    service_caller caller = {API_ADMIN, ""};
+    service_caller caller = {API_ADMIN,
+                             "",
+                             {member_integer(token, "requests_per_minute"),
+                              member_integer(token, "edges_per_day"),
+                              member_integer(token, "active_jobs")}};
     while (caller.role < API_ANYONE && !member_is(token, "role", api_role_names[caller.role]))
         caller.role++;
     snprintf(caller.token_id, sizeof caller.token_id, "%s", member_text(token, "id"));
@@ -74,6 +78,10 @@ grnn_status service_issue_token(service_operation *operation, json_t *arguments,
     if (json_object_set(arguments, "secret", secret) != 0)
         return API_FAIL_MEMORY(error);
     GRNN_TRY(draft_token(operation, arguments, error));
+    json_t *quotas =
+        members_named(arguments, NAMES("requests_per_minute", "edges_per_day", "active_jobs"));
+    if (json_object_update_new(operation->draft, quotas) != 0)
+        return API_FAIL_MEMORY(error);
     operation->on_commit = store_hash;
     GRNN_TRY(operation_commit(operation, NULL, error));
     return json_object_set(operation->call->answer, "token", secret) ? API_FAIL_MEMORY(error)
@@ -128,8 +136,8 @@ grnn_status service_adopt_token(service_state *service, const char *token, grnn_
     GRNN_AUTO_JSON json_t *known = NULL;
     GRNN_TRY(find_by_secret(service->database, token, &known, error));
     if (member_text(known, "revoked_at"))
-        log_line("the token in " TOKEN_FILE
-                 " has been revoked; for a new one, remove the file and restart");
+        log_warning("the token in " TOKEN_FILE
+                    " has been revoked; for a new one, remove the file and restart");
     if (known)
         return GRNN_OK;
     service_call call = {.done = on_adopted}; // needs no worker, so it ends at once

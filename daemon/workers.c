@@ -86,7 +86,7 @@ static void settle(worker_pool *pool, worker_task *task, const char *cause) {
         finish(pool, task, was_stopped ? NULL : task->last_line);
         return;
     }
-    log_line("the worker %s during a task of %s", cause, member_text(task->request, "task"));
+    log_warning("the worker %s during a task of %s", cause, member_text(task->request, "task"));
     if (task->crashes++ >= pool->config->worker_retries) {
         grnn_error_set(&task->error, API_WORKER_FAILED, "", 0, "the worker %s (attempt %d of %d)",
                        cause, task->crashes, task->crashes);
@@ -118,7 +118,7 @@ static void on_end(child_process *child, const char *cause, void *owner) {
     }
     pool->crashes += has_crashed;
     if (was_sampler && !pool->on_stopped) {
-        log_line("the sampler %s", cause);
+        log_warning("the sampler %s", cause);
         pool->on_sampler_lost(pool->owner);
     }
     dispatch_soon(pool);
@@ -187,7 +187,7 @@ static void dispatch(uv_timer_t *timer) {
         else if (task->role != WORKER_IMPORTER || free_importers-- > 0)
             launch(pool, task);
     }
-    if (pool->on_stopped && pool->children == 0)
+    if (pool->on_stopped && pool->children == 0 && pool->errands == 0)
         pool->on_stopped(pool->owner);
 }
 
@@ -249,6 +249,21 @@ void workers_cancel(worker_pool *pool, worker_task *task) {
     if (task->child && !is_served(task))
         process_kill(task->child, "was cancelled");
     dispatch_soon(pool);
+}
+
+int workers_count_tasks(const worker_pool *pool, worker_role role) {
+    int count = 0;
+    const worker_task *task;
+    TAILQ_FOREACH(task, &pool->tasks, link) {
+        count += task->role == role;
+    }
+    return count;
+}
+
+void workers_note_errand(worker_pool *pool, int change) {
+    pool->errands += change;
+    if (pool->on_stopped)
+        dispatch_soon(pool);
 }
 
 static void cancel_all(uv_timer_t *timer) {

@@ -49,6 +49,7 @@ typedef struct {
     uv_timer_t dispatcher, watchdog;
     int64_t last_id, crashes;
     int children;
+    int errands;                     // work outside the pool that a stop must wait for
     void (*on_stopped)(void *owner); // set once a stop has begun
 } worker_pool;
 
@@ -60,6 +61,11 @@ grnn_status workers_submit(worker_pool *pool, worker_task *task, grnn_error *err
 
 // The task will end as GRNN_INTERRUPTED: promptly, unless it runs in a long-lived worker.
 void workers_cancel(worker_pool *pool, worker_task *task);
+
+int workers_count_tasks(const worker_pool *pool, worker_role role);
+
+// Adds `change` to `errands`.
+void workers_note_errand(worker_pool *pool, int change);
 
 // Has training write its checkpoints, ends every task and process, and then calls `on_stopped`.
 void workers_stop(worker_pool *pool, void (*on_stopped)(void *owner));

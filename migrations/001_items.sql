@@ -17,6 +17,17 @@ CREATE INDEX items_by_status ON items (status, id) WHERE status IS NOT NULL;
 CREATE INDEX items_by_dataset ON items (dataset_id);
 CREATE INDEX items_by_model ON items (model_id);
 
+-- So that metrics need not walk a million samples.
+CREATE TABLE item_counts (kind TEXT PRIMARY KEY NOT NULL, count INTEGER NOT NULL);
+
+CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
+    INSERT INTO item_counts VALUES (NEW.kind, 1) ON CONFLICT (kind) DO UPDATE SET count = count + 1;
+END;
+
+CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
+    UPDATE item_counts SET count = count - 1 WHERE kind = OLD.kind;
+END;
+
 -- Written by the triggers below, so that a job and its history cannot disagree.
 CREATE TABLE job_events (
     job_id TEXT NOT NULL REFERENCES items (id) ON DELETE CASCADE,

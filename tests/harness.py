@@ -94,7 +94,7 @@ class Daemon:
 
         def listening() -> re.Match[str] | None:
             assert process.poll() is None, self.log
-            return re.search(r"listening on http://\S+:(\d+)\n", self.log)
+            return re.search(r"listening on https?://\S+:(\d+)\D", self.log)
 
         self.port = int(wait_until(listening, "the daemon to listen")[1])
         self.token = (self.state / "admin.token").read_text().strip()

@@ -27,7 +27,7 @@ void grnn_record_write(grnn_record_writer *writer, const void *items, int64_t co
 
 grnn_status grnn_record_commit(grnn_record_writer *writer, grnn_error *error) {
     fwrite(&writer->checksum, sizeof writer->checksum, 1, writer->output.stream);
-    return grnn_output_commit(&writer->output, true, error);
+    return grnn_output_commit(&writer->output, !writer->is_unsynced, error);
 }
 
 void grnn_record_writer_free(grnn_record_writer *writer) {

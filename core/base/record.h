@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     grnn_output output;
+    bool is_unsynced; // set by a caller that leaves it to another to make the file durable
     uint32_t checksum;
 } grnn_record_writer;
 

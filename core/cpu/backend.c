@@ -7,6 +7,7 @@
 #include <pmmintrin.h>
 #endif
 
+#include "base/cgroup.h"
 #include "base/memory.h"
 #include "cpu/internal.h"
 
@@ -51,7 +52,9 @@ static void close_backend(grnn_backend *backend) {
 
 static int64_t available_bytes(grnn_backend *backend) {
     (void)backend;
-    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    int64_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    int64_t limit = grnn_cgroup_memory_limit("");
+    return GRNN_MIN(machine, limit);
 }
 
 static grnn_status allocate(grnn_backend *backend, int64_t bytes, void **memory,

@@ -7,9 +7,9 @@
 
 static const grnn_record_kind graph_file = {"GRNNGRPH", 1, "graph"};
 
-grnn_status grnn_collection_save(const grnn_collection *collection, const char *path,
+grnn_status grnn_collection_save(const grnn_collection *collection, const char *path, bool durable,
                                  grnn_error *error) {
-    GRNN_AUTO(grnn_record_writer) writer = {0};
+    GRNN_AUTO(grnn_record_writer) writer = {.is_unsynced = !durable};
     GRNN_TRY(grnn_record_create(&writer, &graph_file, path, error));
     grnn_schema_write(&collection->schema, &writer);
     grnn_record_write(&writer, &collection->count, 1, sizeof collection->count);

@@ -3,6 +3,7 @@
 
 #include "graph/graph.h"
 
-grnn_status grnn_collection_save(const grnn_collection *collection, const char *path,
+// `durable` is as for grnn_output_commit.
+grnn_status grnn_collection_save(const grnn_collection *collection, const char *path, bool durable,
                                  grnn_error *error);
 grnn_status grnn_collection_load(grnn_collection *collection, const char *path, grnn_error *error);

@@ -7,6 +7,8 @@
 #include "api/json.h"
 #include "base/options.h"
 
+enum { PATIENCE_MILLISECONDS = 10000 };
+
 // The files of migrations/ in order. `user_version` counts those that have been applied.
 extern const char *const database_migrations[];
 
@@ -29,10 +31,20 @@ static grnn_status read_rows(sqlite3_stmt *statement, json_t *rows, grnn_error *
     return outcome == SQLITE_DONE ? GRNN_OK : fail(sqlite3_db_handle(statement), error);
 }
 
+// Compiling costs several times what running does, and the connection lists its statements itself.
+static sqlite3_stmt *compile(sqlite3 *database, const char *sql) {
+    sqlite3_stmt *statement = NULL;
+    while ((statement = sqlite3_next_stmt(database, statement)))
+        if (strcmp(sqlite3_sql(statement), sql) == 0)
+            return statement;
+    sqlite3_prepare_v3(database, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL);
+    return statement;
+}
+
 grnn_status database_run(sqlite3 *database, json_t **rows, grnn_error *error, const char *sql,
                          ...) {
-    sqlite3_stmt *statement;
-    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK)
+    sqlite3_stmt *statement = compile(database, sql);
+    if (!statement)
         return fail(database, error);
     va_list parameters;
     va_start(parameters, sql);
@@ -41,7 +53,8 @@ grnn_status database_run(sqlite3 *database, json_t **rows, grnn_error *error, co
     va_end(parameters);
     GRNN_AUTO_JSON json_t *found = json_array();
     grnn_status status = read_rows(statement, found, error);
-    sqlite3_finalize(statement);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
     if (status == GRNN_OK && rows)
         *rows = json_incref(found);
     return status;
@@ -110,4 +123,21 @@ grnn_status database_open(sqlite3 **database, const char *path, grnn_error *erro
     for (; version < newest; version++)
         GRNN_TRY(migrate_from(*database, version, error));
     return GRNN_OK;
+}
+
+void database_close(sqlite3 *database) {
+    for (sqlite3_stmt *statement; database && (statement = sqlite3_next_stmt(database, NULL));)
+        sqlite3_finalize(statement);
+    sqlite3_close(database);
+}
+
+grnn_status database_copy(const char *from, const char *to, sqlite3 **copy, grnn_error *error) {
+    sqlite3 *source;
+    bool is_open = sqlite3_open_v2(from, &source, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
+                   sqlite3_busy_timeout(source, PATIENCE_MILLISECONDS) == SQLITE_OK;
+    grnn_status status =
+        is_open ? database_run(source, NULL, error, "VACUUM INTO ?", to) : fail(source, error);
+    database_close(source);
+    GRNN_TRY(status);
+    return sqlite3_open(to, copy) == SQLITE_OK ? GRNN_OK : fail(*copy, error);
 }

@@ -1,6 +1,7 @@
 #include "daemon/store/folders.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
@@ -13,7 +14,10 @@
 #include "base/options.h"
 #include "daemon/store/items.h"
 
-static const char *const kinds[] = {"dataset", "job", "model", "sample", "upload", "export"};
+bool folder_is_of_an_item(const char *id) {
+    return item_is_kind(id, "dataset") || item_is_kind(id, "job") || item_is_kind(id, "model") ||
+           item_is_kind(id, "sample");
+}
 
 static bool is_row_alone(const char *id) {
     return item_is_kind(id, "report") || item_is_kind(id, "token");
@@ -64,6 +68,25 @@ grnn_status folder_sync(const char *id, grnn_error *error) {
     return is_row_alone(id) ? GRNN_OK : grnn_sync_folder_of(folder_of(id).text, error);
 }
 
+static grnn_status sync_with(int (*call)(int file), const char *path, grnn_error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    grnn_status status =
+        file >= 0 && call(file) == 0 ? GRNN_OK : GRNN_FAIL_ERRNO(error, "sync a file");
+    if (file >= 0)
+        close(file);
+    return status;
+}
+
+grnn_status folder_sync_file(const char *id, const char *name, grnn_error *error) {
+    GRNN_TRY(sync_with(fsync, folder_file(id, name).text, error));
+    GRNN_TRY(sync_with(fsync, folder_of(id).text, error));
+    return folder_sync(id, error);
+}
+
+grnn_status folders_sync_all(grnn_error *error) {
+    return sync_with(syncfs, ".", error);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
     (void)status, (void)type, (void)walk;
     remove(path); // what cannot go now is swept at the next start
@@ -74,14 +97,18 @@ static void remove_tree(const char *path) {
     nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
-bool folder_collect(sqlite3 *database, const char *id) {
+bool folder_is_owned(sqlite3 *database, const char *id) {
     grnn_error error;
     GRNN_AUTO_JSON json_t *rows = NULL;
     grnn_status status = database_run(database, &rows, &error,
                                       "SELECT 1 FROM items WHERE id = ? "
                                       "AND (kind != 'job' OR status IN ('queued', 'running'))",
                                       id);
-    if (status != GRNN_OK || json_array_size(rows) > 0)
+    return status != GRNN_OK || json_array_size(rows) > 0;
+}
+
+bool folder_collect(sqlite3 *database, const char *id) {
+    if (folder_is_owned(database, id))
         return false;
     remove_tree(folder_of(id).text);
     return true;
@@ -90,10 +117,9 @@ bool folder_collect(sqlite3 *database, const char *id) {
 // The id of an item's folder, or NULL for any other path: the user's own files are never touched.
 static const char *id_in(const char *path) {
     const char *name = strchr(path, '/') + 1;
-    for (int i = 0; i < GRNN_COUNT(kinds); i++)
-        if (item_is_kind(name, kinds[i]) && strcmp(folder_of(name).text, path) == 0)
-            return name;
-    return NULL;
+    bool is_ours =
+        folder_is_of_an_item(name) || item_is_kind(name, "upload") || item_is_kind(name, "export");
+    return is_ours && strcmp(folder_of(name).text, path) == 0 ? name : NULL;
 }
 
 bool folders_exist(void) {
@@ -123,6 +149,15 @@ static void for_each_match(const char *pattern, void (*act)(const char *path)) {
     for (size_t i = 0; i < found.gl_pathc; i++)
         act(found.gl_pathv[i]);
     globfree(&found);
+}
+
+static void remove_if_ours(const char *path) {
+    if (id_in(path))
+        remove_tree(path);
+}
+
+void folders_remove_all(void) {
+    for_each_match("*s/*_*", remove_if_ours);
 }
 
 void folder_tidy(const char *id) {

@@ -22,14 +22,25 @@ grnn_status folder_create(const char *id, grnn_error *error);
 // Makes the folder's own name durable. Whoever writes a file in it syncs that.
 grnn_status folder_sync(const char *id, grnn_error *error);
 
-// Removes the folder unless it belongs to a stored item, or to a job that has not ended. Returns
-// whether it is gone.
+// The same, for a file that its writer did not sync; and for all that has been written to the file
+// system. Any thread may call them.
+grnn_status folder_sync_file(const char *id, const char *name, grnn_error *error);
+grnn_status folders_sync_all(grnn_error *error);
+
+// Whether `id` is well formed, and of a kind that has both rows and folders.
+bool folder_is_of_an_item(const char *id);
+
+// Whether the folder belongs to a stored item, or to a job that has not ended. True if in doubt.
+bool folder_is_owned(sqlite3 *database, const char *id);
+
+// Removes the folder unless it is owned. Returns whether it is gone.
 bool folder_collect(sqlite3 *database, const char *id);
 
 // Removes what an interrupted write left in the folder. Nobody may be writing there.
 void folder_tidy(const char *id);
 
 bool folders_exist(void);
+void folders_remove_all(void);
 
 // At start: collects or tidies every folder.
 void folders_sweep(sqlite3 *database);

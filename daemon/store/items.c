@@ -11,13 +11,18 @@
 #include "base/options.h"
 
 item_id item_new_id(const char *kind) {
+    return item_id_aged(kind, 0);
+}
+
+item_id item_id_aged(const char *kind, double seconds) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     uint64_t noise = now.tv_nsec;
     (void)!getrandom(&noise, sizeof noise, 0); // an id is no secret
+    int64_t microseconds = now.tv_sec * 1000000 + now.tv_nsec / 1000 - (int64_t)(seconds * 1e6);
     item_id id;
-    snprintf(id.text, sizeof id.text, "%s_%014jx%010jx", kind,
-             (uintmax_t)now.tv_sec * 1000000 + now.tv_nsec / 1000, (uintmax_t)(noise >> 24));
+    snprintf(id.text, sizeof id.text, "%s_%014jx%010jx", kind, (uintmax_t)GRNN_MAX(microseconds, 0),
+             (uintmax_t)(noise >> 24));
     return id;
 }
 

@@ -11,6 +11,8 @@ typedef struct {
 } item_id;
 
 item_id item_new_id(const char *kind);
+// An id as from that many seconds ago, to compare others with.
+item_id item_id_aged(const char *kind, double seconds);
 bool item_is_kind(const char *id, const char *kind);
 
 // The time, or that `seconds` later, as a new JSON string. Such strings sort by time.

@@ -11,10 +11,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "daemon/store/backup.h"
 #include "daemon/store/folders.h"
 #include "daemon/store/secret.h"
 
-#define DATABASE_FILE "graphrnnd.db"
 #define RESERVE_FILE "reserve"
 
 enum {
@@ -35,6 +35,7 @@ static bool is_empty(const char *path) {
 }
 
 static grnn_status enter(state_directory *state, const char *path, grnn_error *error) {
+    umask(0077);
     grnn_text parent;
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
@@ -85,7 +86,7 @@ static grnn_status open_database(state_directory *state, grnn_error *error) {
                          "there are stored files but no database; restore " DATABASE_FILE);
     grnn_status status = database_open(&state->database, DATABASE_FILE, error);
     while (state_spend_reserve(status)) { // even a read needs room for the WAL's index
-        sqlite3_close(state->database);
+        database_close(state->database);
         status = database_open(&state->database, DATABASE_FILE, error);
     }
     if (status == GRNN_OK) {
@@ -96,7 +97,6 @@ static grnn_status open_database(state_directory *state, grnn_error *error) {
 }
 
 grnn_status state_open(state_directory *state, const char *path, grnn_error *error) {
-    umask(0077);
     if (sodium_init() < 0)
         return GRNN_FAIL(error, GRNN_IO, "cannot start libsodium");
     if (enter(state, path, error) != GRNN_OK || open_database(state, error) != GRNN_OK ||
@@ -105,8 +105,16 @@ grnn_status state_open(state_directory *state, const char *path, grnn_error *err
     return GRNN_OK;
 }
 
+grnn_status state_restore(state_directory *state, const char *path, const char *backup_path,
+                          grnn_error *error) {
+    GRNN_AUTO(grnn_record_reader) reader = {0};
+    GRNN_TRY(grnn_record_open(&reader, &backup_file, backup_path, error));
+    GRNN_TRY(enter(state, path, error));
+    return backup_restore(&reader, error);
+}
+
 void state_close(state_directory *state) {
-    sqlite3_close(state->database);
+    database_close(state->database);
     if (state->lock > 0)
         close(state->lock);
 }

@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "daemon/store/database.h"
 
+#define DATABASE_FILE "graphrnnd.db"
 #define TOKEN_FILE "admin.token"
 
 typedef struct {
@@ -17,6 +18,10 @@ typedef struct {
 // Creates and locks the directory, makes it the working directory, and sweeps it.
 grnn_status state_open(state_directory *state, const char *path, grnn_error *error);
 void state_close(state_directory *state);
+
+// Fills a directory that holds no state from a backup. Close the state afterwards.
+grnn_status state_restore(state_directory *state, const char *path, const char *backup_path,
+                          grnn_error *error);
 
 // Even a deletion must first be written to the database's log, so a little space is set aside.
 // Gives some up if `status` says that the disk is full, and returns whether to try the write again.

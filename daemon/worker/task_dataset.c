@@ -51,7 +51,7 @@ static grnn_status store(worker_task *task, const grnn_imported *dataset, const 
     GRNN_TRY(task_answer(task, error, "o", grnn_imported_describe(dataset)));
     GRNN_TRY(task_answer(task, error, "{ss}", "format", format));
     GRNN_TRY(answer_hash(task, &dataset->collection, error));
-    return grnn_collection_save(&dataset->collection, output, error);
+    return grnn_collection_save(&dataset->collection, output, true, error);
 }
 
 grnn_status task_import(worker_task *task, grnn_error *error) {

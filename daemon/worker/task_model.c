@@ -97,9 +97,10 @@ grnn_status task_sample(worker_task *task, grnn_error *error) {
     const char *path, *output, *json_output = NULL;
     json_t *fields = NULL;
     json_int_t edge_limit = INT64_MAX;
-    GRNN_TRY(task_unpack(task, error, "{ss ss s?s s?o s?{s?I}}", "model", &path, "output", &output,
-                         "json_output", &json_output, "options", &fields, "limits", "edges",
-                         &edge_limit));
+    int durable = true;
+    GRNN_TRY(task_unpack(task, error, "{ss ss s?s s?b s?o s?{s?I}}", "model", &path, "output",
+                         &output, "json_output", &json_output, "durable", &durable, "options",
+                         &fields, "limits", "edges", &edge_limit));
     grnn_sample_options options;
     GRNN_TRY(grnn_sample_options_parse(fields, &options, error));
     GRNN_TRY(grnn_seed_draw_if_unset(&options.seed, error));
@@ -119,7 +120,7 @@ grnn_status task_sample(worker_task *task, grnn_error *error) {
     bool has_json = json_output && size.links <= MOST_INLINE_EDGES;
     if (has_json)
         GRNN_TRY(grnn_export(&graphs, GRNN_EXPORT_JSON, json_output, error));
-    GRNN_TRY(grnn_collection_save(&graphs, output, error));
+    GRNN_TRY(grnn_collection_save(&graphs, output, durable, error));
     GRNN_TRY(task_answer(task, error, "{sI sI sI sb}", "graphs", graphs.count, "nodes", size.nodes,
                          "edges", size.links, "has_json", has_json));
     return answer_residents(task, sampler.backend, error);

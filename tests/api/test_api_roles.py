@@ -27,7 +27,7 @@ CONSUMER_ROUTES = OPEN_ROUTES | {
     "POST /v1/jobs/{id}/cancel",
     "DELETE /v1/jobs/{id}",
 }
-ADMIN_PATHS = ("/v1/tokens", "/v1/audit")
+ADMIN_PATHS = ("/v1/backup", "/v1/tokens", "/v1/audit")
 
 STATISTICS = {"degree", "clustering", "orbit", "spectrum"}
 REQUEST = {"id", "model_id", "created_at", "seed", "options", "device", "privacy", "stats"}
@@ -86,7 +86,13 @@ def check_consumer_view(item):
     assert set(item) <= CONSUMER_MEMBERS[kind] or set(item) == {"id", "deleted"}, item
     assert item.get("mmd") is None and item.get("stats") is None
     if kind == "model":
-        assert set(item["publication"]) == {"name", "description", "published_at", "scores"}
+        assert set(item["publication"]) == {
+            "name",
+            "description",
+            "published_at",
+            "guarantee_verified",
+            "scores",
+        }
         (mmd,) = item["publication"]["scores"].values()
         assert set(mmd) == {"kernel", "floor", *STATISTICS} and set(mmd["floor"]) == STATISTICS
 
