@@ -23,6 +23,7 @@ import bench_clients  # noqa: E402
 import bench_fidelity  # noqa: E402
 import bench_import  # noqa: E402
 import bench_labels  # noqa: E402
+import bench_load  # noqa: E402
 import bench_methods  # noqa: E402
 import bench_network  # noqa: E402
 import bench_private_edges  # noqa: E402
@@ -53,6 +54,8 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "scoring": bench_speed.scoring,
     "clients": bench_clients.clients,
     "latency": bench_speed.latency,
+    "load": bench_load.load,
+    "soak": bench_load.soak,
 }
 
 
@@ -67,6 +70,7 @@ def main() -> int:
     parser.add_argument("--only", help="a comma-separated list of the datasets to run")
     parser.add_argument("--sets", type=int, help="how many samples a score is the mean of")
     parser.add_argument("--seconds", type=float, default=9, help="each job's budget in `methods`")
+    parser.add_argument("--load-seconds", type=int, help="by default 20 in `load`, 600 in `soak`")
     arguments = parser.parse_args()
     if unknown := set(arguments.tables) - set(TABLES):
         parser.error(f"no such table: {', '.join(unknown)}")
@@ -78,6 +82,7 @@ def main() -> int:
             only = arguments.only.split(",") if arguments.only else None
             rig = Rig(daemon, folder, arguments.data, arguments.device, arguments.python, only)
             rig.sets, rig.seconds = arguments.sets, arguments.seconds
+            rig.load_seconds = arguments.load_seconds
             print(f"On {daemon.get('/v1/system')['device_name']}")
             for table in arguments.tables or TABLES:
                 print(f"\n### {table}\n")

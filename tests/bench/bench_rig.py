@@ -59,6 +59,7 @@ class Rig:
     only: list[str] | None
     sets: int | None = None
     seconds: float = 0
+    load_seconds: int | None = None
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.only or name in self.only]
