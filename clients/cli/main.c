@@ -67,7 +67,12 @@ static void report(const cli_line *line, const grnn_error *error) {
     }
     fputs("graphrnn: ", stderr);
     cli_print_text(stderr, error->message);
-    fputs(error->status == GRNN_INVALID ? " (see --help)\n" : "\n", stderr);
+    // The daemon words its advice for JSON.
+    if (strstr(error->message, "attributes: false") || strstr(error->message, "attributes=false"))
+        fputs(" (here, --no-attributes)", stderr);
+    else if (error->status == GRNN_INVALID)
+        fputs(" (see --help)", stderr);
+    fputc('\n', stderr);
 }
 
 int main(int argc, char **argv) {

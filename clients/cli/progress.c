@@ -61,10 +61,10 @@ void cli_progress_note(cli_progress *progress, const char *format, ...) {
     if (progress->is_quiet)
         return;
     erase(progress);
-    char line[256];
+    fputs("graphrnn: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "graphrnn: %s\n", line);
+    fputc('\n', stderr);
 }

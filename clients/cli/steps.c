@@ -51,7 +51,9 @@ static bool is_same_inode(const char *path, const char *another) {
 }
 
 bool cli_is_same_file(const char *path, const char *another) {
-    GRNN_AUTO_FREE char *first = strdup(path), *second = strdup(another);
+    char first[PATH_MAX], second[PATH_MAX];
+    snprintf(first, sizeof first, "%s", path);
+    snprintf(second, sizeof second, "%s", another);
     return is_same_inode(path, another) || (strcmp(last_part(path), last_part(another)) == 0 &&
                                             is_same_inode(dirname(first), dirname(second)));
 }

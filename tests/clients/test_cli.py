@@ -72,6 +72,15 @@ def test_pipes_and_a_private_network(daemon, network, tmp_path):
     assert ask(daemon, "models", "import", tmp_path / "model")["privacy"]["unit"] == "edge"
 
 
+def test_direction_is_kept_or_knowingly_dropped(daemon, network, tmp_path):
+    words = ("synthesize", network, "--directed", "-o", tmp_path / "out.graphml")
+    run(*words, *QUICK, daemon=daemon)
+    assert nx.read_graphml(tmp_path / "out.graphml").is_directed()
+    assert "--no-attributes" in run(*words, "--epsilon", 1, daemon=daemon, status=2).stderr
+    run(*words, *QUICK, "--no-attributes", daemon=daemon)
+    assert not nx.read_graphml(tmp_path / "out.graphml").is_directed()
+
+
 def test_what_is_left_out_is_stated(daemon, tmp_path):
     real = tmp_path / "real.csv"
     real.write_text("from,to,memo\n" + "".join(f"{i},{i // 2},m{i}\n" for i in range(300)))
