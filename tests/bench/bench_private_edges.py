@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
+from bench_network import load_scorer
 from bench_rig import Rig, Table
 
 FILES = {"facebook": "facebook_combined.txt.gz", "enron": "email-Enron.txt.gz"}
@@ -38,16 +39,18 @@ def write_largest_component(source: Path, target: Path) -> None:
     target.write_text("".join(f"{u} {v}\n" for u in largest for v in neighbors[u] if u < v))
 
 
-def run_once(rig: Rig, dataset: str, real: Path, epsilon: float) -> dict[str, float]:
+def draw_once(rig: Rig, dataset: str, epsilon: float) -> str:
+    """The path of a sample from a new job."""
     model = rig.daemon.train(dataset, privacy={"epsilon": epsilon, "unit": "edge"})["model_id"]
     sample = rig.daemon.sample(model, count=1, score=False)["id"]
     path = rig.scratch / "private.txt"
     path.write_bytes(rig.daemon.download(f"/v1/samples/{sample}/graphs?format=edgelist"))
-    return dict(rig.tool("score.py", "network", real, path)["error"])
+    return str(path)
 
 
 def private_edges(rig: Rig) -> Table:
     """At epsilon 1, the first five errors must be at most half of PrivGraph's."""
+    scorer = load_scorer(rig)
     table = Table("network", "epsilon", *(name.replace("_", " ") for name in MUST + AIM))
     for name in rig.chosen(FILES):
         real = rig.scratch / f"{name}.txt"
@@ -55,8 +58,12 @@ def private_edges(rig: Rig) -> Table:
         route = f"/v1/datasets?name={real.name}&privacy_budget=1000"
         dataset = rig.daemon.request("POST", route, real.read_bytes()).expect(201)["id"]
         table.row(f"{name}, PrivGraph", 1.5, *(f"{error:.3f}" for error in PRIVGRAPH[name]))
+        network = scorer.read_network(str(real))
         for epsilon, runs in RUNS.items():
-            errors = [run_once(rig, dataset, real, epsilon) for _ in range(rig.sets or runs)]
+            errors = []
+            for _ in range(rig.sets or runs):
+                drawn = scorer.read_network(draw_once(rig, dataset, epsilon))
+                errors.append(scorer.compare_networks(network, drawn)["error"])
             cells = []
             for figure, peer in zip(MUST + AIM, PRIVGRAPH[name], strict=True):
                 error = mean(run[figure] for run in errors)

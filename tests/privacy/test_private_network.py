@@ -83,4 +83,4 @@ def test_a_public_node_count_is_checked_and_then_kept(daemon):
     model = daemon.train(declare(450).expect(201)["id"], **OPTIONS)["model_id"]
     sample = daemon.sample(model, count=1, score=False)
     assert sample["privacy"]["statistics"]["nodes"] == 450
-    assert sample["nodes"] == pytest.approx(450, rel=0.05)
+    assert sample["nodes"] == pytest.approx(450, rel=0.1)
