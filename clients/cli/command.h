@@ -28,6 +28,7 @@ struct cli_command {
     const grnn_option *fields[CLI_MOST_TABLES]; // options that go to the daemon
     const grnn_option *own;                     // options that do not
     const char *columns;                        // of a list
+    bool has_real_data;                         // a new file of its download is for its owner alone
 };
 
 // commands.c. The table ends with a zeroed row.

@@ -72,7 +72,7 @@ const cli_command cli_commands[] = {
      .columns = "id graphs nodes edges created_at name"},
     {"datasets show", "ID", GET("/v1/datasets/{id}"), .help = "Show a dataset"},
     {"datasets download", "ID", DOWNLOAD("/v1/datasets/{id}/graphs", "Download a dataset's graphs"),
-     .fields = {api_download_fields}},
+     .fields = {api_download_fields}, .has_real_data = true},
     {"datasets delete", "ID", DELETE("/v1/datasets/{id}"), "Delete a dataset",
      .fields = {api_delete_fields}},
 
@@ -138,6 +138,8 @@ const cli_command cli_commands[] = {
     {"system show", "", GET("/v1/system"), .help = "Show the version, the device and the limits"},
     {"system ready", "", GET("/readyz"), .help = "Succeed once the daemon is ready"},
     {"system metrics", "", DOWNLOAD("/metrics", "Print the Prometheus metrics")},
+    {"system backup", "", DOWNLOAD("/v1/backup", "Download a backup of the daemon's state"),
+     .has_real_data = true},
     {"system openapi", "", DOWNLOAD("/v1/openapi.json", "Print the API's specification")},
 
     {"completion bash", "", .run = cli_run_completion, .help = "Print a completion script for bash"},

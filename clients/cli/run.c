@@ -1,5 +1,6 @@
 // The runners that most rows of the table share.
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "api/route_fields.h"
 #include "clients/cli/command.h"
@@ -146,5 +147,7 @@ grnn_status cli_run_download(const cli_line *line, cli_client *client, grnn_erro
         json_object_set_new(fields, "format", json_string(format));
     }
     GRNN_TRY(cli_connect(line, client, error));
+    if (line->command->has_real_data)
+        umask(077);
     return cli_download(client, request, path, error);
 }

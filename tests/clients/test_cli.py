@@ -169,6 +169,11 @@ def test_every_resource(daemon, tmp_path):
     imported = make("models", "import", tmp_path / "model")
     run("models", "publish", imported, "--acknowledge", daemon=daemon, status=7)
 
+    run("system", "backup", "-o", tmp_path / "backup", daemon=daemon)
+    assert (tmp_path / "backup").stat().st_mode & 0o777 == 0o600
+    restore = ["--restore", tmp_path / "backup", "--state-dir", tmp_path / "restored"]
+    subprocess.run([BIN / "graphrnnd", *restore], check=True)
+
     token = ask(daemon, "tokens", "create", "consumer")
     theirs = environment(daemon, GRAPHRNN_TOKEN_FILE="", GRAPHRNN_TOKEN=token["token"])
     run("datasets", "list", env=theirs, status=5)
