@@ -1,5 +1,5 @@
 add_library(grnn_model STATIC
-  architecture.c model.c model_file.c part.c sample.c sample_options.c
+  architecture.c carpool.c model.c model_file.c part.c sample.c sample_options.c
   copy_guard.c fingerprints.c smooth.c dense/likelihood.c sparse/blend.c sparse/likelihood.c
   attributes/arc_draw.c attributes/arc_fit.c attributes/clusters.c attributes/fit.c attributes/lay.c
   attributes/node_communities.c attributes/node_count.c attributes/node_draw.c

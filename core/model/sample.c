@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "model/attributes/attributes.h"
+#include "model/carpool.h"
 #include "model/network/network.h"
 
 grnn_status grnn_fail_sample_size(int64_t limit, grnn_error *error) {
@@ -56,10 +57,11 @@ static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options
     return GRNN_OK;
 }
 
-static grnn_status fill_graphs(const grnn_sampling *sampling, grnn_error *error) {
+static grnn_status fill_graphs(grnn_carpool *carpool, const grnn_sampling *sampling,
+                               grnn_error *error) {
     const grnn_network *network = sampling->model->parts.of[GRNN_PART_NETWORK];
     return network ? grnn_network_sample(network, sampling, error)
-                   : grnn_fill_drafts(sampling, error);
+                   : grnn_carpool_fill(carpool, sampling, error);
 }
 
 typedef struct {
@@ -78,7 +80,8 @@ static grnn_status finish_draft(void *context, int64_t index, grnn_error *error)
     grnn_edges_free(&draft->edges);
     if (!job->attributes)
         return GRNN_OK;
-    return grnn_attributes_lay(job->attributes, &job->graphs[index], draft->profile, draft->key, error);
+    return grnn_attributes_lay(job->attributes, &job->graphs[index], draft->profile, draft->key,
+                               error);
 }
 
 grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *options,
@@ -92,7 +95,7 @@ grnn_status grnn_sample(const grnn_sampler *sampler, const grnn_sample_options *
                 .edge_limit = sampler->edge_limit};
     GRNN_ALLOCATE(sampling.drafts, sampling.count, error);
     GRNN_TRY(draw_sizes(&sampling, options, error));
-    GRNN_TRY(fill_graphs(&sampling, error));
+    GRNN_TRY(fill_graphs(sampler->carpool, &sampling, error));
 
     *dropped_stubs = 0;
     for (int64_t i = 0; i < sampling.count; i++)

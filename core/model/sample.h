@@ -10,7 +10,8 @@ typedef struct {
     grnn_backend *backend;
     const float *weights; // the model's, on the backend's device
     grnn_pool *pool;
-    int64_t edge_limit; // bounds the total of edges, and that of nodes
+    int64_t edge_limit;           // bounds the total of edges, and that of nodes
+    struct grnn_carpool *carpool; // shared by the threads that sample side by side; or NULL
 } grnn_sampler;
 
 // Adds `options->count` graphs, with node numbers shuffled, to an empty collection. Graph i depends

@@ -72,7 +72,8 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);    // a file past its size limit is then a failed write
     openblas_set_num_threads(1); // the pool shares the work out
 
-    worker process = {.residents = {PTHREAD_MUTEX_INITIALIZER, given.resident_bytes, NULL}};
+    worker process = {.residents = {PTHREAD_MUTEX_INITIALIZER, given.resident_bytes, NULL},
+                      .carpool = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     if (grnn_pool_create(&process.pool, (int)given.threads, &error) != GRNN_OK) {
         fprintf(stderr, "graphrnn-worker: %s\n", error.message);
         return EXIT_FAILURE;

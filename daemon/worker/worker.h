@@ -5,6 +5,7 @@
 
 #include "compute/backend.h"
 #include "device.h"
+#include "model/carpool.h"
 #include "residents.h"
 #include "task.h"
 
@@ -12,6 +13,7 @@ struct worker {
     grnn_pool *pool;
     worker_device device;
     worker_residents residents;
+    grnn_carpool carpool;
 };
 
 // One thread's own backends, opened at first use; index them by grnn_device.

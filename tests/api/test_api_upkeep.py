@@ -92,10 +92,11 @@ def test_retention_takes_old_samples_and_nothing_else(daemon):
 
 
 def test_samples_that_arrive_together_share_commits_and_survive_a_kill(daemon):
-    model = make_model(daemon)
+    model = daemon.train(make_grids(daemon), updates=2)["model_id"]
+    fields = {"score": False, "nodes": 300, "count": 2}
     sampler = signal_worker(daemon, "--serve", signal.SIGSTOP)
     with ThreadPoolExecutor(32) as pool:
-        asked = [pool.submit(daemon.sample, model, seed=i, score=False) for i in range(32)]
+        asked = [pool.submit(daemon.sample, model, seed=i, **fields) for i in range(32)]
         wait_until(lambda: len(list(daemon.state.glob("samples/*"))) == 32, "the requests")
         assert signal_worker(daemon, "--serve", signal.SIGCONT) == sampler
         samples = [each.result() for each in asked]
@@ -103,7 +104,8 @@ def test_samples_that_arrive_together_share_commits_and_survive_a_kill(daemon):
     daemon.stop(signal.SIGKILL)
     daemon.start()
     assert [daemon.get(f"/v1/samples/{sample['id']}") for sample in samples] == samples
-    assert daemon.sample(model, seed=7, score=False)["graphs"] == samples[7]["graphs"]
+    for seed, sample in enumerate(samples):  # drawn in company then, and alone now
+        assert daemon.sample(model, seed=seed, **fields)["graphs"] == sample["graphs"]
 
 
 def restore(folder, backup, state):

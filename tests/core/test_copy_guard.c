@@ -88,7 +88,7 @@ static void test_only_proven_copies_are_common(void) {
 
 static grnn_status draw(const machine *m, const grnn_model *model, grnn_sample_options options,
                         grnn_collection *graphs, int64_t *rejected) {
-    grnn_sampler sampler = {model, m->backend, model->weights, m->pool, 1000000};
+    grnn_sampler sampler = {model, m->backend, model->weights, m->pool, .edge_limit = 1000000};
     grnn_sample_counts counts;
     GRNN_TRY(grnn_sample_guarded(&sampler, &options, graphs, &counts, &failure));
     *rejected = counts.copies_rejected;

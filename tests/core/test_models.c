@@ -29,7 +29,7 @@ static void test_samples_follow_the_request(const machine *m, const grnn_model *
     CHECK(size.least_nodes == 50 && size.most_nodes == 50 && size.edges > 0);
 
     GRNN_AUTO(grnn_collection) refused = {0};
-    grnn_sampler sampler = {model, m->backend, model->weights, m->pool, 1000};
+    grnn_sampler sampler = {model, m->backend, model->weights, m->pool, .edge_limit = 1000};
     CHECK_FAILS(grnn_sample(&sampler, &(grnn_sample_options){.count = 2, .nodes = 2000000000},
                             &refused, &(int64_t){0}, &failure),
                 GRNN_TOO_LARGE, "limit of 1000");

@@ -127,7 +127,7 @@ static inline bool have_same_weights(const grnn_model *a, const grnn_model *b) {
 static inline grnn_collection sample(const machine *m, const grnn_model *model,
                                      grnn_sample_options options) {
     grnn_collection graphs = {0};
-    grnn_sampler sampler = {model, m->backend, model->weights, m->pool, 1000000};
+    grnn_sampler sampler = {model, m->backend, model->weights, m->pool, .edge_limit = 1000000};
     CHECK_OK(grnn_sample(&sampler, &options, &graphs, &(int64_t){0}, &failure));
     return graphs;
 }
