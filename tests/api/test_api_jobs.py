@@ -6,6 +6,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
 from harness import wait_until
 from recipes import (
     ASYNC,
@@ -18,6 +19,23 @@ from recipes import (
     signal_worker,
     start_training,
 )
+
+
+@pytest.mark.parametrize("method", ["split-merge", "merge-split"])
+def test_a_method_of_several_networks_gives_one_model(daemon, method):
+    dataset = make_grids(daemon)
+    fields = {"method": method, "levels": 2, "updates": 2}
+    estimate = daemon.post("/v1/jobs", dataset_id=dataset, dry_run=True, **fields)
+    job = daemon.train(dataset, **fields)
+    model = daemon.post(f"/v1/models/{job['model_id']}/load")
+    assert (model["method"], model["levels"], model["resident"]) == (method, 2, True)
+    assert estimate["activation_bytes"] == job["stats"]["activation_bytes"]
+    file = daemon.download(f"/v1/models/{model['id']}/file")
+    copy = daemon.request("POST", "/v1/models", file).expect(201)
+    first, second = (
+        daemon.sample(each["id"], seed=1, nodes=50, score=False)["graphs"] for each in (model, copy)
+    )
+    assert first == second and first[0]["nodes"] == 50
 
 
 def test_a_dry_run_estimates_and_queues_nothing(daemon):
