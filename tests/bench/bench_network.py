@@ -44,7 +44,7 @@ def load_scorer(rig: Rig) -> Any:
     return scorer
 
 
-def describe_unfitted(rig: Rig, model: str, network: Any) -> list[str]:
+def describe_unfitted(rig: Rig, model: str, network: Any) -> list[Any]:
     sides = [network[side] for side in ("real", "synthetic", "baseline")]
     cells = [" / ".join(f"{side[name]:.3g}" for side in sides) for name in UNFITTED]
     cells.append(" / ".join(f"{side['leading_eigenvalues'][0]:.3g}" for side in sides))
