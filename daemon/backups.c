@@ -108,9 +108,11 @@ static grnn_status continue_file(service_backup *backup, grnn_error *error) {
 
 static grnn_status begin_item(service_backup *backup, grnn_error *error) {
     GRNN_AUTO_JSON json_t *rows = NULL;
-    GRNN_TRY(database_run(backup->copy, &rows, error,
-                          "SELECT json_quote(id) FROM items WHERE id > ? ORDER BY id LIMIT 1",
-                          backup->item.text));
+    GRNN_TRY(
+        database_run(backup->copy, &rows, error,
+                     "SELECT json_quote(id) FROM items WHERE id > ? "
+                     "AND (status IS NULL OR status IN ('queued', 'running')) ORDER BY id LIMIT 1",
+                     backup->item.text));
     const char *id = json_string_value(json_array_get(rows, 0));
     if (!id) {
         append(backup, &(backup_entry){0}, sizeof(backup_entry));
@@ -122,7 +124,7 @@ static grnn_status begin_item(service_backup *backup, grnn_error *error) {
     globfree(&backup->files);
     backup->files = (glob_t){0};
     backup->next_file = 0;
-    if (!folder_is_of_an_item(id) || !folder_is_owned(backup->copy, id))
+    if (!folder_is_of_an_item(id))
         return GRNN_OK;
     int outcome = glob(folder_file(id, "*").text, GLOB_ERR, NULL, &backup->files);
     if (outcome == 0 || outcome == GLOB_NOMATCH || errno == ENOENT)

@@ -5,7 +5,8 @@ import signal
 import subprocess
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from http.client import HTTPException
 
 import pytest
 from harness import Daemon, wait_until
@@ -194,3 +195,20 @@ def test_every_part_of_a_model_travels(start_daemon, make_dataset, fields):
     for daemon, is_verified in [(home, True), (abroad, False)]:
         (shown,) = daemon.with_role("consumer").get("/v1/models")["data"]
         assert shown["publication"]["guarantee_verified"] is is_verified
+
+
+def test_a_stop_amid_samples_keeps_all_that_it_acknowledged(daemon):
+    route, stored = f"/v1/models/{make_model(daemon)}/samples", []
+
+    def ask():
+        with suppress(OSError, HTTPException):
+            while (reply := daemon.request("POST", route, {"score": False})).status == 201:
+                stored.append(reply.json())
+
+    with ThreadPoolExecutor(16) as pool:
+        for _ in range(16):
+            pool.submit(ask)
+        wait_until(lambda: len(stored) > 32, "some samples")
+        daemon.stop()
+    daemon.start()
+    assert [daemon.get(f"/v1/samples/{sample['id']}") for sample in stored] == stored

@@ -102,6 +102,8 @@ def load(rig: Rig) -> Table:
     table.row("99th percentile", duration(served["p99"]), "")
     table.row("processor time a request", duration(used / served["requests"]), "")
     table.row("samples a commit", f"{served['requests'] / groups:.1f}", "")
+    log = metric(daemon, "wal_bytes")  # here, since in the soak each cascade empties it
+    table.row("write-ahead log", table.judge(megabytes(log), log < 16e6, "16 MB"), "16 MB")
 
     job = daemon.post("/v1/jobs", dataset_id=dataset, updates=10**9, device="cpu")["id"]
     wait_until(lambda: daemon.get(f"/v1/jobs/{job}")["last_progress"], "training")
