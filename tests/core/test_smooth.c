@@ -51,7 +51,8 @@ static void test_structure_stays(const machine *m, const char *family) {
         CHECK((real.triangles == 0) == (kept.triangles == 0));
         CHECK(real.nodes < 3 || real.style.assortativity != kept.style.assortativity);
     }
-    CHECK(memcmp(before->runs, after->runs, before->header.run_count * sizeof *after->runs) != 0);
+    int64_t runs = GRNN_MIN(before->header.run_count, after->header.run_count);
+    CHECK(memcmp(before->runs, after->runs, runs * sizeof *after->runs) != 0);
 }
 
 // Enough grids to be blended.

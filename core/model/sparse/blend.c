@@ -95,7 +95,7 @@ static grnn_status fill_table(table *t, const grnn_model *model, grnn_error *err
 
 // Returns whether the component is rare, and so needs blending.
 static bool find_cloud(const table *t, int64_t index, int64_t cloud[CLOUD]) {
-    float distances[CLOUD];
+    float distances[CLOUD] = {0};
     int found = 0;
     for (int64_t other = GRNN_MAX(index - SEARCHED, 0);
          other < GRNN_MIN(index + SEARCHED, t->count); other++) {
