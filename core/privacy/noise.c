@@ -138,15 +138,3 @@ int64_t grnn_noise_discrete_gaussian(grnn_noise *noise, double sigma) {
             return draw;
     }
 }
-
-// Box and Muller's transform.
-void grnn_noise_add_gaussian(grnn_noise *noise, float *values, int64_t count, double sigma) {
-    for (int64_t i = 0; i < count; i += 2) {
-        double tail = ((double)grnn_noise_bits(noise) + 0.5) * 0x1p-64;
-        double radius = sigma * sqrt(-2 * log(tail));
-        double angle = (double)grnn_noise_bits(noise) * 0x1p-63 * M_PI;
-        values[i] = (float)(values[i] + radius * cos(angle));
-        if (i + 1 < count)
-            values[i + 1] = (float)(values[i + 1] + radius * sin(angle));
-    }
-}

@@ -53,7 +53,3 @@ int64_t grnn_noise_ladder(grnn_noise *noise, int64_t bound, double epsilon);
 
 // The integer k with probability proportional to exp(-k^2 / (2 sigma^2)).
 int64_t grnn_noise_discrete_gaussian(grnn_noise *noise, double sigma);
-
-// Adds a continuous Gaussian to each value. Each sum is made in double precision and then rounded,
-// so the noise's own grid is far finer than that of the result.
-void grnn_noise_add_gaussian(grnn_noise *noise, float *values, int64_t count, double sigma);

@@ -130,26 +130,6 @@ static void test_the_largest_scale(void) {
     CHECK_NEAR(square / 10000, 1, 0.05);
 }
 
-static void test_continuous_gaussian(void) {
-    grnn_noise noise = grnn_noise_for_tests(3);
-    GRNN_AUTO_FREE float *values = checked_calloc(DRAWS + 1, sizeof(float));
-    for (int i = 0; i <= DRAWS; i++)
-        values[i] = 3;
-    grnn_noise_add_gaussian(&noise, values, DRAWS + 1, 8);
-    CHECK(values[DRAWS] != 3);
-
-    tally cells = {0};
-    double product = 0;
-    for (int i = 0; i < DRAWS; i++) {
-        cells.seen[cell_of(values[i] - 3)]++;
-        product += (values[i] - 3) * (values[i + 1] - 3) / 64;
-    }
-    for (int k = -100; k < 100; k++)
-        cells.weight[cell_of(k)] += erf((k + 1) / (8 * M_SQRT2)) - erf(k / (8 * M_SQRT2));
-    CHECK(misfit(&cells) < 4);
-    CHECK_NEAR(product / DRAWS, 0, 4 / sqrt(DRAWS));
-}
-
 static void test_uniform_and_bernoulli(void) {
     grnn_noise noise = grnn_noise_for_tests(4);
     tally cells = {0};
@@ -179,7 +159,6 @@ int main(void) {
     test_ladder();
     test_the_ladder_meets_its_epsilon();
     test_the_largest_scale();
-    test_continuous_gaussian();
     test_uniform_and_bernoulli();
     test_real_noise_never_repeats();
     return 0;
