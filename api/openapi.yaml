@@ -419,6 +419,7 @@
           "networks": {"type": "integer"},
           "shrinkage": {"type": "array", "items": {"type": "number"}},
           "dataset_id": {"type": ["string", "null"]},
+          "dataset_hash": {"type": ["string", "null"]},
           "job_id": {"type": ["string", "null"]},
           "parameters": {"type": "integer"},
           "bytes": {"type": "integer"},

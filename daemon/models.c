@@ -30,7 +30,8 @@ grnn_status service_train(service_operation *operation, json_t *job, grnn_error 
     GRNN_TRY(folder_create(job_id, error));
     GRNN_TRY(folder_sync(job_id, error));
     json_t *members = members_named(job, NAMES("dataset_id", "seed", "holdout", "options"));
-    json_object_update_new(members, json_pack("{ss sb sb sn}", "job_id", job_id, "pinned", false,
+    json_object_update_new(members, json_pack("{ss ss? sb sb sn}", "job_id", job_id, "dataset_hash",
+                                              member_text(dataset, "content_hash"), "pinned", false,
                                               "published", false, "publication"));
     GRNN_TRY(operation_draft(operation, "train", "model", members, error));
     json_t *task = service_training_task("train", dataset, json_object_get(job, "options"));
@@ -55,10 +56,11 @@ static grnn_status commit_imported(service_operation *operation, json_t *result,
 grnn_status service_import_model(service_operation *operation, json_t *arguments,
                                  grnn_error *error) {
     (void)arguments;
-    GRNN_TRY(operation_draft(operation, "import", "model",
-                             json_pack("{sn sn sb sb sn}", "dataset_id", "job_id", "pinned", false,
-                                       "published", false, "publication"),
-                             error));
+    GRNN_TRY(
+        operation_draft(operation, "import", "model",
+                        json_pack("{sn sn sn sb sb sn}", "dataset_id", "dataset_hash", "job_id",
+                                  "pinned", false, "published", false, "publication"),
+                        error));
     json_t *task =
         json_pack("{ss ss}", "task", "inspect", "model", operation->call->upload.temporary_path);
     return operation_run(operation, WORKER_IMPORTER, task, commit_imported, error);

@@ -3,11 +3,16 @@
 #include "daemon/operation.h"
 
 // A pass against any dataset but its own would say nothing of a model, yet let it be published.
-static grnn_status check_own_dataset(service_operation *operation, json_t *request, json_t *model,
-                                     grnn_error *error) {
+static grnn_status check_own_dataset(service_operation *operation, const json_t *reference,
+                                     json_t *model, grnn_error *error) {
+    const char *hash = member_text(model, "dataset_hash");
+    if (hash && !member_is(reference, "content_hash", hash))
+        return GRNN_FAIL_PARAM(error, "reference_dataset_id",
+                               "a model is judged against the graphs that it learned from, and "
+                               "these are others");
     GRNN_AUTO_JSON json_t *dataset = NULL;
     GRNN_TRY(operation_use_if_any(operation, "dataset", model, "dataset_id", &dataset, error));
-    if (!dataset || member_is(request, "reference_dataset_id", member_text(dataset, "id")))
+    if (!dataset || member_is(reference, "id", member_text(dataset, "id")))
         return GRNN_OK;
     return GRNN_FAIL_PARAM(error, "reference_dataset_id",
                            "a model is judged against the dataset that it learned from, %s",
@@ -28,8 +33,10 @@ grnn_status service_check_report(service_operation *operation, json_t *request, 
     const char *learned = member_text(sample ? sample : *model, "dataset_id");
     if (!member_text(request, "reference_dataset_id"))
         json_object_set_new(request, "reference_dataset_id", learned ? json_string(learned) : NULL);
-    GRNN_TRY(operation_use(operation, "dataset", request, "reference_dataset_id", NULL, error));
-    return sample ? GRNN_OK : check_own_dataset(operation, request, *model, error);
+    GRNN_AUTO_JSON json_t *reference = NULL;
+    GRNN_TRY(
+        operation_use(operation, "dataset", request, "reference_dataset_id", &reference, error));
+    return sample ? GRNN_OK : check_own_dataset(operation, reference, *model, error);
 }
 
 static grnn_status commit_report(service_operation *operation, json_t *result, grnn_error *error) {

@@ -201,6 +201,17 @@ def test_publishing_without_a_guarantee_needs_a_pass_and_an_acknowledgement(daem
     assert daemon.get("/v1/samples") == samples
 
 
+def test_deleting_its_dataset_does_not_let_a_model_be_judged_against_another(daemon):
+    real = make_random_graphs(daemon)
+    path = f"/v1/models/{daemon.train(real, **BASELINE, seed=1)['model_id']}/privacy-report"
+    daemon.delete(f"/v1/datasets/{real}")
+    other = {"reference_dataset_id": make_random_graphs(daemon, seed=2)}
+    for headers in ({}, ASYNC):
+        refusal = daemon.request("POST", path, other, headers).error(400)
+        assert refusal["param"] == "reference_dataset_id"
+    assert daemon.post(path, reference_dataset_id=make_random_graphs(daemon))["checks"]
+
+
 def test_too_little_data_to_judge_is_no_pass(daemon):
     dataset = daemon.request("POST", "/v1/datasets", b"1 2\n2 3\n3 4\n4 5\n").expect(201)["id"]
     path = f"/v1/models/{daemon.train(dataset, **BASELINE)['model_id']}"
