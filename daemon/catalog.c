@@ -32,13 +32,23 @@ static grnn_status check_unused(sqlite3 *database, const char *id, grnn_error *e
     GRNN_TRY(database_run(database, &jobs, error,
                           "SELECT document FROM items WHERE status IN ('queued', 'running') "
                           "AND ?1 IN (id, dataset_id, iif(status = 'queued', model_id, NULL), "
-                          "           json_extract(document, '$.reference_dataset_id')) LIMIT 1",
+                          "           reference_id) LIMIT 1",
                           id));
     json_t *job = json_array_get(jobs, 0);
     if (job)
         return API_FAIL(error, API_CONFLICT, "id", "%s is %s; cancel it or wait for it first",
                         member_text(job, "id"), member_text(job, "status"));
     return GRNN_OK;
+}
+
+// Other models' samples stay, but their scores tell of the dataset.
+static grnn_status forget_scores(sqlite3 *database, const char *dataset_id, grnn_error *error) {
+    GRNN_TRY(database_run(database, NULL, error,
+                          "UPDATE items INDEXED BY items_by_reference "
+                          "SET document = json_set(document, '$.mmd', NULL, '$.network', NULL) "
+                          "WHERE reference_id = ? AND kind = 'sample'",
+                          dataset_id));
+    return keys_forget_dataset(database, dataset_id, error);
 }
 
 // Puts the ids in the arguments' `deleted`.
@@ -50,15 +60,14 @@ static grnn_status delete_rows(service_operation *operation, json_t *arguments, 
     GRNN_TRY(database_run(database, &ids, error,
                           "DELETE FROM items WHERE id = ?1 OR dataset_id = ?2 "
                           "OR (model_id = ?2 AND status IS NOT 'running') "
-                          "OR (?2 IS NOT NULL AND kind IN ('job', 'report') "
-                          "    AND json_extract(document, '$.type') IS NOT 'sample' "
-                          "    AND json_extract(document, '$.reference_dataset_id') = ?2) "
+                          "OR (reference_id = ?2 AND kind IN ('job', 'report') "
+                          "    AND json_extract(document, '$.type') IS NOT 'sample') "
                           "RETURNING json_quote(id)",
                           id, source));
     if (json_object_set_new(arguments, "deleted", ids) != 0)
         return API_FAIL_MEMORY(error);
     if (source)
-        GRNN_TRY(keys_forget_dataset(database, source, error));
+        GRNN_TRY(forget_scores(database, source, error));
     return operation_audit(operation, "delete", arguments, error);
 }
 

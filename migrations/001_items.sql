@@ -8,6 +8,7 @@ CREATE TABLE items (
     status TEXT AS (json_extract(document, '$.status')) STORED,
     dataset_id TEXT AS (json_extract(document, '$.dataset_id')) STORED,
     model_id TEXT AS (json_extract(document, '$.model_id')) STORED,
+    reference_id TEXT AS (json_extract(document, '$.reference_dataset_id')) STORED,
     -- Which consumer may see the item: the token that made it, or '*' for all.
     reader TEXT AS (iif(json_extract(document, '$.published'), '*',
                         json_extract(document, '$.created_by'))) STORED
@@ -16,6 +17,7 @@ CREATE INDEX items_by_kind ON items (kind, id, reader);
 CREATE INDEX items_by_status ON items (status, id) WHERE status IS NOT NULL;
 CREATE INDEX items_by_dataset ON items (dataset_id);
 CREATE INDEX items_by_model ON items (model_id);
+CREATE INDEX items_by_reference ON items (reference_id) WHERE reference_id IS NOT NULL;
 
 -- So that metrics need not walk a million samples.
 CREATE TABLE item_counts (kind TEXT PRIMARY KEY NOT NULL, count INTEGER NOT NULL);

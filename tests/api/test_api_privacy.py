@@ -107,6 +107,16 @@ def test_a_cascade_leaves_no_figure_of_the_data_on_disk(daemon):
     assert not [trace for trace in traces if trace in all_written(daemon)]
 
 
+def test_a_cascade_takes_its_figures_from_other_models_samples(daemon):
+    network, model = upload(daemon)["id"], make_model(daemon)
+    scored, bystander = daemon.sample(model, reference_dataset_id=network), daemon.sample(model)
+    assert scored["mmd"] and scored["network"] and b"transitivity" in all_written(daemon)
+    daemon.delete(f"/v1/datasets/{network}?cascade=true")
+    assert daemon.get(f"/v1/samples/{scored['id']}") == {**scored, "mmd": None, "network": None}
+    assert daemon.get(f"/v1/samples/{bystander['id']}") == bystander
+    assert b"transitivity" not in all_written(daemon)
+
+
 def test_a_sample_that_a_cascade_overtakes_is_not_kept(daemon):
     model = daemon.get(f"/v1/models/{make_model(daemon)}")
     signal_worker(daemon, "--serve", signal.SIGSTOP)
