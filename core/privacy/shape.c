@@ -119,11 +119,19 @@ typedef struct {
     const bool *is_skipped;
 } hashing;
 
-static uint64_t hash_colors(const coloring *c) {
+static int32_t count_linked(const grnn_graph *graph) {
+    int32_t linked = 0;
+    for (int32_t node = 0; node < graph->nodes; node++)
+        linked += grnn_graph_degree(graph, node) > 0;
+    return linked;
+}
+
+// Of the nodes that have an edge, and of `nodes`.
+static uint64_t hash_colors(const coloring *c, int32_t nodes) {
     uint64_t sum = 0;
     for (int32_t node = 0; node < c->graph->nodes; node++)
-        sum += c->colors[node];
-    return grnn_random_at(sum, c->graph->nodes);
+        sum += grnn_graph_degree(c->graph, node) > 0 ? c->colors[node] : 0;
+    return grnn_random_at(sum, nodes);
 }
 
 static grnn_status find_shape(void *context, int64_t index, grnn_error *error) {
@@ -131,9 +139,10 @@ static grnn_status find_shape(void *context, int64_t index, grnn_error *error) {
     GRNN_AUTO(coloring) c = {0};
     GRNN_TRY(coloring_start(&c, &job->graphs[index], error));
     settle(&c, MOST_ROUNDS);
-    if (2 * c.classes.distinct <= c.graph->nodes)
+    int32_t linked = count_linked(c.graph);
+    if (2 * (c.classes.distinct - (linked < c.graph->nodes)) <= linked)
         GRNN_TRY(add_balls(&c, error));
-    job->hashes[index] = hash_colors(&c);
+    job->hashes[index] = hash_colors(&c, linked ? linked : c.graph->nodes);
     return GRNN_OK;
 }
 
@@ -172,7 +181,7 @@ static grnn_status find_numbering(void *context, int64_t index, grnn_error *erro
         c.colors[node] =
             grnn_random_at(c.colors[node], grnn_multiset_add(&c.classes, c.colors[node]));
     refine(graph, c.colors, c.spare);
-    job->hashes[index] = hash_colors(&c);
+    job->hashes[index] = hash_colors(&c, graph->nodes);
     return GRNN_OK;
 }
 

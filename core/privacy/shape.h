@@ -14,6 +14,7 @@ grnn_status grnn_colors_find(uint64_t *colors, const grnn_graph *graph, int roun
 
 // Fills `shapes` [graphs]. Isomorphic graphs have one shape. Others seldom do: strongly regular
 // graphs of equal parameters, or graphs that differ only in the lengths of long plain stretches.
+// Isolated nodes count only in a graph without edges, since an edge list does not show them.
 // Linear in the nodes and edges. Models store these, so a change needs a new model version.
 grnn_status grnn_shapes_find(uint64_t *shapes, const grnn_collection *graphs, grnn_pool *pool,
                              grnn_error *error);

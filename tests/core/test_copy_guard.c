@@ -69,6 +69,21 @@ static void test_regular_graphs_are_told_apart(int32_t nodes, int32_t degree) {
             CHECK((shapes[i] == shapes[j]) == (i / 2 == j / 2));
 }
 
+static void test_isolated_nodes_disguise_no_copy(grnn_collection owned) {
+    GRNN_AUTO(grnn_collection) graphs = owned;
+    GRNN_AUTO(grnn_edges) edges = {0};
+    const grnn_graph real = graphs.graphs[0];
+    for (int32_t node = 0; node < real.nodes; node++)
+        for (int64_t i = real.offsets[node]; i < real.offsets[node + 1]; i++)
+            if (node < real.neighbors[i])
+                CHECK_OK(grnn_edges_add(&edges, node, real.neighbors[i], &failure));
+    add_shuffled(&graphs, real.nodes + 1, &edges);
+    add_shuffled(&graphs, real.nodes + 100, &edges);
+    uint64_t shapes[3];
+    CHECK_OK(grnn_shapes_find(shapes, &graphs, NULL, &failure));
+    CHECK(shapes[0] == shapes[1] && shapes[0] == shapes[2]);
+}
+
 static void test_only_proven_copies_are_common(void) {
     GRNN_AUTO(grnn_collection) graphs = {0};
     add_copies(&graphs, 5, 36, in_grid);
@@ -171,6 +186,12 @@ int main(void) {
     test_regular_graphs_are_told_apart(2000, 3);
     test_regular_graphs_are_told_apart(100, 40);
     test_only_proven_copies_are_common();
+    test_isolated_nodes_disguise_no_copy(regular_graphs(1, 1, 30, 3));
+    for (int32_t nodes = 4; nodes < 20; nodes++) {
+        grnn_collection one = {0};
+        add_random_graph(&one, nodes, 0.6);
+        test_isolated_nodes_disguise_no_copy(one);
+    }
     GRNN_AUTO(machine) m = machine_open(2);
     test_copies_are_drawn_again(&m, "'architecture': 'degree-matched', 'seed': 1");
     test_copies_are_drawn_again(&m, "'architecture': 'erdos-renyi'");
