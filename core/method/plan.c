@@ -6,6 +6,9 @@
 // The program, its libraries and BLAS's buffers.
 #define PROCESS_BYTES (24LL << 20)
 
+// Without a budget. Steering settles a single network's statistics, and more training adds little.
+#define MOST_NETWORK_UPDATES 2000
+
 // Rows are numbered in 32 bits.
 #define MOST_SEGMENT_ROWS INT32_MAX
 
@@ -69,6 +72,8 @@ static void plan_network(grnn_trainer *trainer, int64_t limit) {
         plan->updates = options->updates;
     else if (options->max_seconds != 0 && !trainer->learner->validate)
         plan->updates = INT64_MAX;
+    else if (trainer->model.parts.of[GRNN_PART_NETWORK])
+        plan->updates = GRNN_MIN(plan->updates, MOST_NETWORK_UPDATES);
 }
 
 static int64_t find_limit(const grnn_trainer *trainer) {
