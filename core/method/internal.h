@@ -6,6 +6,8 @@
 // trainer.c. Starting opens the arena, Adam and the feed; finishing completes the model.
 grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error);
 grnn_status grnn_trainer_finish(grnn_trainer *trainer, grnn_error *error);
+// Copies Adam's weights into the model, and fails if one is not finite.
+grnn_status grnn_trainer_fetch_weights(grnn_trainer *trainer, grnn_error *error);
 grnn_status grnn_fail_diverged(const grnn_trainer *trainer, grnn_error *error);
 
 // plan.c

@@ -11,17 +11,6 @@
 enum { MOST_STAND_INS = 256, LEAST_CALIBRATED_PRACTICE = 200 };
 #define PRACTICE_RATE 0.003
 
-// A copy to the host also waits for the device, so the lanes' contexts then see these weights.
-static grnn_status fetch_weights(grnn_trainer *trainer, grnn_error *error) {
-    grnn_model *model = &trainer->model;
-    grnn_backend *backend = trainer->arena.backend;
-    GRNN_TRY(backend->table->download(backend, model->weights, trainer->adam.weights,
-                                      model->layout.floats * (int64_t)sizeof(float), error));
-    if (!grnn_all_finite(model->weights, model->layout.floats))
-        return grnn_fail_diverged(trainer, error);
-    return GRNN_OK;
-}
-
 static grnn_status start(grnn_trainer *trainer, grnn_error *error) {
     grnn_private_graphs *job = trainer->private_graphs;
     grnn_arena *arena = &trainer->arena;
@@ -30,16 +19,17 @@ static grnn_status start(grnn_trainer *trainer, grnn_error *error) {
     GRNN_TRY(grnn_clipped_gradients_open(&job->gradients, &trainer->model, arena->backend,
                                          trainer->pool, error));
     GRNN_ALLOCATE(job->gradient, job->gradients.sum.size, error);
-    return fetch_weights(trainer, error);
+    return grnn_trainer_fetch_weights(trainer, error);
 }
 
-// Applies the gradient on the host.
+// Applies the gradient on the host. Fetching waits for the device, so the lanes see the new
+// weights.
 static grnn_status step(grnn_trainer *trainer, double learning_rate, grnn_error *error) {
     const grnn_private_graphs *job = trainer->private_graphs;
     GRNN_RUN(&trainer->arena, upload, trainer->adam.gradients + job->gradients.first_float,
              job->gradient, job->gradients.sum.size * (int64_t)sizeof(float));
     grnn_adam_step(&trainer->adam, &trainer->arena, learning_rate, 0);
-    return fetch_weights(trainer, error);
+    return grnn_trainer_fetch_weights(trainer, error);
 }
 
 // A short rise and a straight fall.
@@ -69,7 +59,7 @@ static grnn_status practise(grnn_trainer *trainer, const atomic_bool *stop, grnn
     }
     trainer->arena.low = 0;
     trainer->adam = grnn_adam_start(&trainer->arena, trainer->model.weights, trainer->adam.floats);
-    return fetch_weights(trainer, error);
+    return grnn_trainer_fetch_weights(trainer, error);
 }
 
 static grnn_status resume(grnn_trainer *trainer, grnn_error *error) {
@@ -82,7 +72,7 @@ static grnn_status resume(grnn_trainer *trainer, grnn_error *error) {
         GRNN_RUN(&trainer->arena, upload, buffers[i], job->resumed + i * adam->floats,
                  adam->floats * (int64_t)sizeof(float));
     adam->steps = trainer->history.updates;
-    return fetch_weights(trainer, error);
+    return grnn_trainer_fetch_weights(trainer, error);
 }
 
 // Who is in the batch, and how each is walked, must stay as secret as the noise.

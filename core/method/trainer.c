@@ -102,17 +102,22 @@ grnn_status grnn_trainer_start(grnn_trainer *trainer, grnn_error *error) {
     return trainer->learner->open(&trainer->feed, &request, error);
 }
 
-grnn_status grnn_trainer_finish(grnn_trainer *trainer, grnn_error *error) {
+grnn_status grnn_trainer_fetch_weights(grnn_trainer *trainer, grnn_error *error) {
     grnn_model *model = &trainer->model;
     grnn_backend *backend = trainer->arena.backend;
     GRNN_TRY(backend->table->download(backend, model->weights, trainer->adam.weights,
                                       model->layout.floats * (int64_t)sizeof(float), error));
     if (!grnn_all_finite(model->weights, model->layout.floats))
         return grnn_fail_diverged(trainer, error);
+    return GRNN_OK;
+}
+
+grnn_status grnn_trainer_finish(grnn_trainer *trainer, grnn_error *error) {
+    GRNN_TRY(grnn_trainer_fetch_weights(trainer, error));
     if (!trainer->learner->calibrate || trainer->history.updates < LEAST_CALIBRATED_UPDATES)
         return GRNN_OK;
     grnn_feed_request request = make_request(trainer);
-    return trainer->learner->calibrate(model, &request, trainer->adam.weights, error);
+    return trainer->learner->calibrate(&trainer->model, &request, trainer->adam.weights, error);
 }
 
 grnn_status grnn_fail_diverged(const grnn_trainer *trainer, grnn_error *error) {

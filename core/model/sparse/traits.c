@@ -46,10 +46,11 @@ static double measure_degrees(vector *v, grnn_traits *traits, const grnn_graph *
     for (int32_t node = 0; node < graph->nodes; node++) {
         int32_t degree = grnn_graph_degree(graph, node), bin = grnn_bin_of(degree);
         traits->top_bin = GRNN_MAX(traits->top_bin, bin);
-        by_bin[bin] += weigh_degree(bin);
-        total += weigh_degree(bin);
+        by_bin[bin]++;
         wedges += degree * (degree - 1.0) / 2;
     }
+    for (int32_t bin = 1; bin <= traits->top_bin; bin++)
+        total += by_bin[bin] *= weigh_degree(bin);
     for (int32_t bin = 1; bin <= traits->top_bin; bin++)
         v->degrees[bin - 1] = (float)(by_bin[bin] / fmax(total, 1));
     return wedges;
@@ -203,7 +204,7 @@ static grnn_status add_graph(maker *m, grnn_error *error) {
         other_nodes = (int32_t)clamp(round(v->outside_largest * (double)nodes / fmax(others, 1)), 2,
                                      nodes / (others + 1.0));
     }
-    double half_degree = fmin(exp(v->degree), degree_of(m->traits->top_bin)) / 2;
+    double half_degree = fmin(expf(v->degree), degree_of(m->traits->top_bin)) / 2;
     double other_edges =
         clamp(half_degree, 1 - 1 / fmax(other_nodes, 1), (other_nodes - 1) / 2.0) * other_nodes;
     if (nodes > 0)
