@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import importlib.util
+
 import threading
 import time
 from statistics import mean
@@ -34,16 +34,6 @@ BARS = {
 UNFITTED = ("four_cycles", "four_cliques", "max_core")
 
 
-def load_scorer(rig: Rig) -> Any:
-    """tools/score.py, remembering the real network's statistics from sample to sample."""
-    spec = importlib.util.spec_from_file_location("score", rig.folder / "tools" / "score.py")
-    assert spec and spec.loader
-    scorer: Any = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(scorer)
-    scorer.network_statistics = functools.lru_cache(maxsize=2)(scorer.network_statistics)
-    return scorer
-
-
 def describe_unfitted(rig: Rig, model: str, network: Any) -> list[Any]:
     sides = [network[side] for side in ("real", "synthetic", "baseline")]
     cells = [" / ".join(f"{side[name]:.3g}" for side in sides) for name in UNFITTED]
@@ -55,7 +45,9 @@ def describe_unfitted(rig: Rig, model: str, network: Any) -> list[Any]:
 
 def networks(rig: Rig) -> Table:
     """Default jobs; errors by tools/score.py, as the mean of three samples."""
-    scorer, unfitted = load_scorer(rig), {}
+    scorer, unfitted = rig.scorer(), {}
+    # The real network is measured once, and not with every sample.
+    scorer.network_statistics = functools.lru_cache(maxsize=2)(scorer.network_statistics)
     table = Table("network", "training", "a sample", *(name.replace("_", " ") for name in BARS))
     for name in rig.chosen(FILES):
         path, drawn = rig.path(f"networks/{FILES[name]}"), rig.scratch / "drawn.txt"

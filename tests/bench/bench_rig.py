@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 import subprocess
 import time
@@ -76,6 +77,14 @@ class Rig:
     def tool(self, name: str, *arguments: object) -> Any:
         command = [self.python, str(self.folder / "tools" / name), *map(str, arguments)]
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    def scorer(self) -> Any:
+        """A fresh copy of the independent scorer, as a module."""
+        spec = importlib.util.spec_from_file_location("score", self.folder / "tools" / "score.py")
+        assert spec and spec.loader
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
 
     def peer(self, path: Path, window: int, batch: int = 8, updates: int = 5) -> Any:
         flags = {"window": window, "batch": batch, "updates": updates, "device": self.device}

@@ -141,6 +141,7 @@ int main(void) {
     test_statistics_are_met(&m, "'family': 'social', 'count': 1, 'nodes': 1500", BRIEFLY);
     test_statistics_are_met(&m, "'family': 'small-world', 'count': 1, 'nodes': 1000, 'p': 0.03",
                             BRIEFLY);
+    test_structure_is_kept(&m, "'family': 'grid', 'count': 1, 'rows': 4, 'columns': 5", BRIEFLY);
     test_any_scale_keeps_the_shares(&m);
     test_structure_is_kept(&m, "'family': 'lobster', 'count': 1, 'nodes': 300", BRIEFLY);
     test_structure_is_kept(&m, "'family': 'grid', 'count': 1, 'rows': 12, 'columns': 12", BRIEFLY);

@@ -134,7 +134,7 @@ grnn_status grnn_network_cut(grnn_network *network, grnn_collection *communities
     GRNN_TRY(separate_joined(&work, graph, error));
     GRNN_TRY(find_sides(network, &work, error));
     GRNN_TRY(count_bundles(network, &work, error));
-    if (network->header.bundle_count == 0)
+    if (work.joined.nodes == 0)
         return GRNN_OK;
     GRNN_TRY(count_degrees(network, &work, &random, error));
     GRNN_TRY(grnn_texture_measure(&network->header.texture, &work.joined, pool, error));

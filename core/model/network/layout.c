@@ -48,6 +48,16 @@ static double density(const grnn_network *network, const int32_t *order, int64_t
     return ends / (double)nodes;
 }
 
+// Where no component divides, copies would have nothing to join by, so each changes size.
+static void resize_all(planner *plan, const int32_t *order, int64_t count, int64_t total,
+                       int64_t nodes) {
+    for (int64_t i = 0; i < count; i++) {
+        int64_t like = plan->network->communities[order[i]].nodes;
+        nodes -= plan->copies[order[i]].extra_nodes = (int32_t)(nodes * like / total);
+        total -= like;
+    }
+}
+
 // Spreads `nodes` over the pools, or over the other communities.
 static grnn_status choose_copies(planner *plan, bool pools, int64_t nodes, grnn_error *error) {
     const grnn_network *network = plan->network;
@@ -59,6 +69,10 @@ static grnn_status choose_copies(planner *plan, bool pools, int64_t nodes, grnn_
     for (int32_t i = 0; i < network->header.community_count; i++)
         if ((network->communities[i].component == GRNN_POOLED) == pools)
             total += network->communities[order[count++] = i].nodes;
+    if (!pools && network->header.bundle_count == 0) {
+        resize_all(plan, order, count, total, nodes);
+        return GRNN_OK;
+    }
     for (int64_t i = 0; i < count; i++)
         plan->copies[order[i]].whole = (int32_t)(nodes / total);
     int64_t left = total ? nodes % total : 0;

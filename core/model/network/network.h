@@ -42,8 +42,8 @@ typedef struct {
 extern const grnn_part_kind grnn_network_part;
 void grnn_network_free(grnn_network *network);
 
-// Fills `communities`, in random order. It stays empty for a graph that does not divide, which is
-// better learned whole. Near-linear.
+// Fills `communities`, in random order. It stays empty for a graph of small components only,
+// which is better learned whole. Near-linear.
 grnn_status grnn_network_cut(grnn_network *network, grnn_collection *communities,
                              const grnn_graph *graph, uint64_t seed, grnn_pool *pool,
                              grnn_error *error);
