@@ -83,13 +83,10 @@ static void set_shares(grnn_level_shares *shares, const grnn_level_size *sizes, 
     float each = 1 / (float)GRNN_MAX(sizes[0].nodes, 1);
     for (int32_t level = 0; level <= levels; level++) {
         const grnn_level_size *own = &sizes[level];
-        shares[level] = (grnn_level_shares){each * (float)own->nodes,
-                                            each * (float)own->edges,
-                                            each * (float)own->triangles,
-                                            each * (float)own->wedges,
-                                            own->is_bipartite,
-                                            level < levels && own->edges - own->nodes >
-                                                                  own[1].edges - own[1].nodes};
+        bool has_extras = level < levels && own->edges - own->nodes > own[1].edges - own[1].nodes;
+        shares[level] = (grnn_level_shares){
+            each * (float)own->nodes,  each * (float)own->edges, each * (float)own->triangles,
+            each * (float)own->wedges, own->is_bipartite,        has_extras};
     }
 }
 

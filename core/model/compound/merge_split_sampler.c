@@ -15,7 +15,7 @@ typedef struct {
     const grnn_merged *merged;
     grnn_draft *coarse; // [count]
     int64_t team_size;
-    atomic_int_fast64_t edges; // of the drafts that are done
+    atomic_int_fast64_t edges; // of all drafts, at the levels that they have reached
 } sample_job;
 
 static void sample_job_free(sample_job *job) {
@@ -129,7 +129,8 @@ static grnn_status refine_level(team *t, int32_t level, grnn_error *error) {
     for (int32_t i = 0; i < t->size; i++) {
         int64_t before = t->descents[i].draft->edges.count;
         GRNN_TRY(finish_level(&t->descents[i], &t->refinements[i], error));
-        if ((job->edges += t->descents[i].draft->edges.count - before) > job->sampling->edge_limit)
+        int64_t added = t->descents[i].draft->edges.count - before;
+        if (atomic_fetch_add(&job->edges, added) + added > job->sampling->edge_limit)
             return grnn_fail_sample_size(job->sampling->edge_limit, error);
     }
     return GRNN_OK;
