@@ -27,7 +27,8 @@ grnn_status api_delete(api_request *request, grnn_error *error) {
 }
 
 static grnn_status reply_graphs(api_request *request, grnn_error *error) {
-    int format = request->fields.format;
+    grnn_export_format format;
+    GRNN_TRY(grnn_export_format_parse(member_text(request->call.answer, "format"), &format, error));
     return api_send_download(request, grnn_export_media_types[format],
                              grnn_export_extensions[format], error);
 }
@@ -35,8 +36,9 @@ static grnn_status reply_graphs(api_request *request, grnn_error *error) {
 grnn_status api_download_graphs(api_request *request, grnn_error *error) {
     (void)error;
     json_t *arguments = api_name_item(request);
-    json_object_set_new(arguments, "format",
-                        json_string(grnn_export_format_names[request->fields.format]));
+    if (request->fields.format >= 0)
+        json_object_set_new(arguments, "format",
+                            json_string(grnn_export_format_names[request->fields.format]));
     json_object_set_new(arguments, "attributes", json_boolean(request->fields.attributes));
     return api_call(request, service_export_graphs, arguments, MHD_HTTP_OK, reply_graphs);
 }

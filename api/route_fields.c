@@ -35,7 +35,8 @@ const grnn_option api_delete_fields[] = {
 };
 
 const grnn_option api_download_fields[] = {
-    {API_FIELD(format, CHOICE), .choices = grnn_export_format_names, .help = "The file's format."},
+    {API_FIELD(format, CHOICE), .choices = grnn_export_format_names, .fallback = -1,
+     .help = "The file's format; by default sparse6, or graphml to hold direction or labels."},
     {API_FIELD(attributes, FLAG), .fallback = true,
      .help = "Write direction and labels; false gives the plain undirected graphs."},
     {0},

@@ -59,10 +59,10 @@ static service_action send_export;
 static grnn_status run_export(service_operation *operation, const char *kind, grnn_error *error) {
     json_t *arguments = operation->arguments;
     GRNN_TRY(operation_draft(operation, NULL, kind, json_object(), error));
-    json_t *task = json_pack("{ss ss ss ss sO}", "task", "export", "input",
+    json_t *task = json_pack("{ss ss ss sO* sO}", "task", "export", "input",
                              folder_file(member_text(arguments, "id"), GRAPHS_FILE).text, "output",
                              operation_file(operation, EXPORT_FILE).text, "format",
-                             member_text(arguments, "format"), "attributes",
+                             json_object_get(arguments, "format"), "attributes",
                              json_object_get(arguments, "attributes"));
     operation->is_task_optional = true;
     return operation_run(operation, WORKER_HELPER, task, send_export, error);
@@ -82,8 +82,10 @@ static grnn_status export_in_memory(service_operation *operation, grnn_error *er
 
 // The export is never stored, so its file is removed while the open descriptor is being sent.
 static grnn_status send_export(service_operation *operation, json_t *result, grnn_error *error) {
-    if (result)
-        return operation_send_file(operation, operation_file(operation, EXPORT_FILE), error);
+    if (result) {
+        GRNN_TRY(operation_send_file(operation, operation_file(operation, EXPORT_FILE), error));
+        return operation_answer(operation, json_incref(result), error);
+    }
     *error = operation->task.error;
     return export_in_memory(operation, error);
 }

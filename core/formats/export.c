@@ -14,6 +14,11 @@ static grnn_writer *const writers[GRNN_EXPORT_FORMAT_COUNT] = {
     [GRNN_EXPORT_NODE_LINK] = grnn_write_node_link,
 };
 
+grnn_export_format grnn_export_default_format(const grnn_schema *schema) {
+    bool is_plain = !grnn_schema_has_arcs(schema) && schema->node_labels.count == 0;
+    return is_plain ? GRNN_EXPORT_SPARSE6 : GRNN_EXPORT_GRAPHML;
+}
+
 grnn_status grnn_export(const grnn_collection *collection, grnn_export_format format,
                         const char *path, grnn_error *error) {
     if (collection->count == 0)

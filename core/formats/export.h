@@ -8,3 +8,6 @@
 // Directed graphs in a format that cannot hold direction fail as GRNN_INVALID.
 grnn_status grnn_export(const grnn_collection *collection, grnn_export_format format,
                         const char *path, grnn_error *error);
+
+// The compact sparse6, unless it would lose direction or labels.
+grnn_export_format grnn_export_default_format(const grnn_schema *schema);

@@ -86,19 +86,23 @@ grnn_status task_generate(worker_task *task, grnn_error *error) {
 }
 
 grnn_status task_export(worker_task *task, grnn_error *error) {
-    const char *input, *output, *name;
-    grnn_export_format format;
+    const char *input, *output, *name = NULL;
     int has_attributes = true;
-    GRNN_TRY(task_unpack(task, error, "{ss ss ss s?b}", "input", &input, "output", &output,
+    GRNN_TRY(task_unpack(task, error, "{ss ss s?s s?b}", "input", &input, "output", &output,
                          "format", &name, "attributes", &has_attributes));
-    GRNN_TRY(grnn_export_format_parse(name, &format, error));
+    grnn_export_format format = 0;
+    if (name)
+        GRNN_TRY(grnn_export_format_parse(name, &format, error));
     GRNN_AUTO(grnn_collection) collection = {0};
     GRNN_TRY(grnn_collection_load(&collection, input, error));
     if (!has_attributes) // writers go by the schema
         grnn_schema_free(&collection.schema);
+    if (!name)
+        format = grnn_export_default_format(&collection.schema);
     GRNN_TRY(grnn_export(&collection, format, output, error));
     struct stat written;
     if (stat(output, &written) != 0)
         return GRNN_FAIL_ERRNO(error, "measure a file");
-    return task_answer(task, error, "{sI}", "bytes", (json_int_t)written.st_size);
+    return task_answer(task, error, "{sI ss}", "bytes", (json_int_t)written.st_size, "format",
+                       grnn_export_format_names[format]);
 }

@@ -25,6 +25,14 @@ def test_an_upload_is_counted_and_only_its_graphs_are_kept(daemon):
     assert [path.name for path in stored_files(daemon)] == ["graphs"]
 
 
+def test_a_download_without_a_format_keeps_direction(daemon):
+    dataset = daemon.request("POST", "/v1/datasets?directed=true", b"0 1\n2 1\n").expect(201)
+    path = f"/v1/datasets/{dataset['id']}/graphs"
+    assert daemon.request("GET", path).headers["Content-Type"] == "application/graphml+xml"
+    assert list(nx.parse_graphml(daemon.download(path)).edges) == [("0", "1"), ("2", "1")]
+    assert nx.from_sparse6_bytes(daemon.download(f"{path}?attributes=false").strip()).size() == 2
+
+
 def test_a_bad_upload_names_its_line_and_leaves_nothing(daemon):
     error = daemon.request("POST", "/v1/datasets?name=a.edges", b"1 2\n2 3\n4\n").error(422)
     assert (error["code"], error["line"]) == ("bad_data", 3)

@@ -46,7 +46,7 @@ def download(folder, format, **fields):
     answer = run(
         {"task": "export", "input": folder / "stored", "output": output, "format": format} | fields
     )
-    assert answer == {"bytes": output.stat().st_size}
+    assert answer == {"bytes": output.stat().st_size, "format": format}
     return output.read_bytes()
 
 
