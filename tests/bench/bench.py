@@ -49,6 +49,7 @@ TABLES: dict[str, Callable[[Rig], Table]] = {
     "networks": bench_network.networks,
     "labels": bench_labels.labels,
     "network-scale": bench_network.network_scale,
+    "files": bench_import.real_files,
     "import": bench_import.csv_import,
     "report": bench_report.report,
     "scoring": bench_speed.scoring,

@@ -1,7 +1,8 @@
-"""Importing a large CSV, beside networkx's read_edgelist."""
+"""Importing real files, and a large CSV beside networkx's read_edgelist."""
 
 from __future__ import annotations
 
+import csv
 import json
 import os
 import subprocess
@@ -12,6 +13,18 @@ from bench_rig import Rig, Table, duration, megabytes
 from harness import BIN
 
 SIZES = {"1M": 1_000_000, "10M": 10_000_000}
+NETWORKS = {
+    "p2p-Gnutella31.txt.gz": (62586, 147892),
+    "facebook_combined.txt.gz": (4039, 88234),
+    "ca-HepTh.txt.gz": (9877, 25973),
+    "email-Enron.txt.gz": (36692, 183831),
+    "wiki-Vote.txt.gz": (7115, 100762),
+    "soc-Slashdot0902.txt.gz": (82168, 504230),
+    "soc-sign-bitcoinotc.csv.gz": (5881, 21492),
+    "lastfm_asia_edges.csv.gz": (7624, 27806),
+    "out.opsahl-powergrid.gz": (4941, 6594),
+}
+COUNTS = ("graphs", "nodes", "edges")
 PEER = (
     "import sys, networkx as nx; "
     "nx.read_edgelist(sys.argv[1], delimiter=',', data=[('weight', float)], create_using=nx.{})"
@@ -59,4 +72,24 @@ def csv_import(rig: Rig) -> Table:
                 megabytes(peer_peak),
                 table.ratio(peer_seconds / seconds, 10),
             )
+    return table
+
+
+def real_files(rig: Rig) -> Table:
+    """Each file, given only its name, against the counts that are listed for it."""
+    with rig.path("formats/expected.tsv").open() as file:
+        listed = {
+            f"formats/{row['file']}": [int(row[count]) for count in COUNTS]
+            for row in csv.DictReader(file, delimiter="\t")
+        }
+    listed |= {f"networks/{name}": [1, *counts] for name, counts in NETWORKS.items()}
+    table = Table("file", "format", *COUNTS, "node label", "edge label")
+    for name in rig.chosen(listed):
+        dataset = rig.daemon.upload(rig.path(name))
+        counts = [
+            table.judge(f"{dataset[count]:,}", dataset[count] == wanted, f"{wanted:,}")
+            for count, wanted in zip(COUNTS, listed[name], strict=True)
+        ]
+        labels = [(dataset[of] or {}).get("name", "") for of in ("node_label", "edge_label")]
+        table.row(name, dataset["format"], *counts, *labels)
     return table
