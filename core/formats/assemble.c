@@ -298,12 +298,27 @@ static void list_unmodelled(const grnn_attributes *attributes, const grnn_attrib
             grnn_list_once(names, other->name.text);
 }
 
+static void mark_ids(grnn_importer *importer, const grnn_ids *ids) {
+    grnn_attributes_mark_ids(&importer->node_attributes, ids);
+    grnn_attributes_mark_ids(&importer->edge_attributes, ids);
+}
+
+// Frees the nodes' ids and names, once whatever else equals one is marked.
+static void forget_ids(grnn_importer *importer) {
+    mark_ids(importer, &importer->ids);
+    grnn_ids_free(&importer->ids);
+    for (int32_t i = 0; i < importer->node_attributes.names.count; i++) {
+        grnn_attribute *attribute = &importer->node_attributes.all[i];
+        if (grnn_attribute_names_nodes(attribute, importer->nodes))
+            mark_ids(importer, &attribute->node_names);
+        grnn_ids_free(&attribute->node_names);
+    }
+}
+
 grnn_status grnn_assemble(grnn_importer *importer, grnn_error *error) {
     grnn_imported *result = importer->result;
     grnn_attributes *of_nodes = &importer->node_attributes, *of_edges = &importer->edge_attributes;
-    grnn_attributes_mark_ids(of_nodes, &importer->ids);
-    grnn_attributes_mark_ids(of_edges, &importer->ids);
-    grnn_ids_free(&importer->ids); // before the graphs are built, to lower the peak
+    forget_ids(importer); // before the graphs are built, to lower the peak
 
     grnn_attribute *node_label = NULL, *edge_label = NULL;
     GRNN_TRY(choose(importer, of_nodes, importer->nodes, &node_label, error));

@@ -2,9 +2,11 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "formats/row.h"
 
 // The scale of rounded numbers: 128 steps for each power of two from 2^-100 to 2^100, in each sign.
 enum { STEPS = 128, OCTAVES = 200, ROUNDED_ZERO = GRNN_EXACT_VALUES + 1 + STEPS * OCTAVES };
@@ -29,7 +31,9 @@ static double settle(const grnn_attribute *attribute, grnn_number number) {
 
 double grnn_attribute_number(const grnn_attribute *attribute, int32_t code) {
     if (code <= GRNN_EXACT_VALUES)
-        return code ? settle(attribute, attribute->values[code - 1].number) : NAN;
+        return code && !attribute->values[code - 1].is_id
+                   ? settle(attribute, attribute->values[code - 1].number)
+                   : NAN;
     int step = abs(code - ROUNDED_ZERO), octave = step / STEPS - OCTAVES / 2;
     double size = ldexp(1 + (double)(step % STEPS) / STEPS, octave - 1);
     return step == 0 ? 0 : code < ROUNDED_ZERO ? -size : size;
@@ -84,6 +88,7 @@ grnn_status grnn_attributes_find(grnn_attributes *attributes, grnn_span name,
     if (!copy_text(&(*attribute)->name, name))
         for (char *c = (*attribute)->name.text; *c; c++)
             *c = (char)(isascii(*c) ? *c : '?');
+    (*attribute)->may_name_nodes = !attributes->is_of_edges && grnn_column_may_name_nodes(name);
     int rank;
     grnn_sense sense = grnn_column_sense(name, attributes->is_of_edges, &rank);
     grnn_attributes_keep(attributes, *attribute, sense,
@@ -113,6 +118,18 @@ static grnn_status give_up(grnn_attribute *attribute, const char *fault, int64_t
     return GRNN_OK;
 }
 
+// pandas and GEXF write the id 123456789 as 123456789.0 where it is a value.
+static grnn_status find_twin(grnn_attribute *attribute, int32_t index, grnn_error *error) {
+    grnn_value *value = &attribute->values[index];
+    double number = value->number.value;
+    value->twin = index;
+    if (number != floor(number) || fabs(number) > 0x1p53)
+        return GRNN_OK;
+    char digits[24];
+    snprintf(digits, sizeof digits, "%.0f", number);
+    return grnn_ids_put(&attribute->wholes, 0, grnn_span_of(digits), index, &value->twin, error);
+}
+
 grnn_status grnn_attribute_put(grnn_attribute *attribute, grnn_span text, int64_t line,
                                grnn_error *error) {
     text = grnn_span_trim(text);
@@ -136,7 +153,21 @@ grnn_status grnn_attribute_put(grnn_attribute *attribute, grnn_span text, int64_
         return give_up(attribute, "has a value that is not UTF-8; save the file as UTF-8", line);
     attribute->values[index].number = number;
     attribute->pending = index + 1;
-    return GRNN_OK;
+    return find_twin(attribute, index, error);
+}
+
+grnn_status grnn_attribute_put_name(grnn_attribute *attribute, int32_t graph, grnn_span text,
+                                    grnn_error *error) {
+    text = grnn_span_trim(text);
+    if (!attribute->may_name_nodes || text.length == 0 || grnn_is_fraction(text))
+        return GRNN_OK;
+    attribute->named_nodes++;
+    return grnn_ids_number(&attribute->node_names, graph, text, &(int32_t){0}, error);
+}
+
+// A table of edges names a node again with each of its edges.
+bool grnn_attribute_names_nodes(const grnn_attribute *attribute, int64_t nodes) {
+    return 4 * (int64_t)attribute->node_names.count > 3 * GRNN_MIN(attribute->named_nodes, nodes);
 }
 
 grnn_status grnn_attribute_extend(grnn_attribute *attribute, int64_t count, grnn_error *error) {
@@ -159,31 +190,44 @@ grnn_status grnn_attributes_assign(grnn_attributes *attributes, int64_t item, gr
     return GRNN_OK;
 }
 
-// Nodes are often counted off, and then every small number is some node's id.
-static bool matches_by_chance(grnn_span id) {
-    return id.length == 1 || (id.length <= 6 && grnn_is_number(id));
+static void mark_value(grnn_attribute *attribute, grnn_span id) {
+    int32_t index = grnn_ids_find(&attribute->texts, 0, id);
+    if (index < 0)
+        index = grnn_ids_find(&attribute->wholes, 0, id);
+    if (index >= 0)
+        attribute->values[attribute->values[index].twin].is_id = true;
 }
 
 void grnn_attributes_mark_ids(grnn_attributes *attributes, const grnn_ids *ids) {
+    // Nodes are often counted off, with gaps, and then any small number may be some node's id.
+    int chance_digits = GRNN_MAX(4, 2 + (int)log10(ids->count + 1));
     for (grnn_id_cursor cursor = {0}; attributes->names.count && grnn_ids_next(ids, &cursor);) {
-        if (matches_by_chance(cursor.id))
+        if (cursor.id.length == 1 ||
+            (cursor.id.length <= chance_digits && grnn_is_number(cursor.id)))
             continue;
         char text[GRNN_LABEL_BYTES];
         int32_t index = grnn_ids_find(&attributes->names, 0, lower_case(cursor.id, text));
         if (index >= 0)
             attributes->all[index].name.is_id = true;
         for (int i = 0; i < attributes->kept_count; i++)
-            if ((index = grnn_ids_find(&attributes->kept[i]->texts, 0, cursor.id)) >= 0)
-                attributes->kept[i]->values[index].is_id = true;
+            mark_value(attributes->kept[i], cursor.id);
+    }
+    for (int i = 0; i < attributes->kept_count; i++) {
+        grnn_value *values = attributes->kept[i]->values;
+        for (int32_t j = 0; j < attributes->kept[i]->texts.count; j++)
+            values[j].is_id |= values[values[j].twin].is_id;
     }
 }
 
 void grnn_attributes_free(grnn_attributes *attributes) {
     for (int i = 0; i < attributes->kept_count; i++) {
         grnn_ids_free(&attributes->kept[i]->texts);
+        grnn_ids_free(&attributes->kept[i]->wholes);
         free(attributes->kept[i]->values);
         free(attributes->kept[i]->codes);
     }
     attributes->kept_count = 0;
+    for (int32_t i = 0; i < attributes->names.count; i++)
+        grnn_ids_free(&attributes->all[i].node_names);
     grnn_ids_free(&attributes->names);
 }

@@ -15,7 +15,8 @@ enum { GRNN_MOST_ATTRIBUTES = 100, GRNN_MOST_KEPT = 8, GRNN_RANK_WANTED = 100 };
 typedef struct {
     char text[GRNN_LABEL_BYTES];
     grnn_number number;
-    bool is_id; // a node has this text for its id
+    bool is_id;   // a node has this text, or this whole number, for its id or its name
+    int32_t twin; // the first value that is the same whole number, or else this one
 } grnn_value;
 
 typedef struct {
@@ -24,7 +25,13 @@ typedef struct {
     grnn_sense sense;
     int rank; // the highest that is fit becomes the label; at 0 no value is kept
 
-    grnn_ids texts; // numbers `values`
+    // Many tools count the nodes off, and write the ids that the user knows as a `label` or `name`.
+    bool may_name_nodes;
+    grnn_ids node_names; // all its values, in the scope of their graph
+    int64_t named_nodes;
+
+    grnn_ids texts;  // numbers `values`
+    grnn_ids wholes; // from a whole number's plain digits to its first value
     grnn_value *values;
     int64_t values_capacity;
     uint16_t *codes; // by item; those past `count` have no value
@@ -61,13 +68,21 @@ void grnn_attributes_keep(grnn_attributes *attributes, grnn_attribute *attribute
 grnn_status grnn_attribute_put(grnn_attribute *attribute, grnn_span text, int64_t line,
                                grnn_error *error);
 
+// Records a value of a node in `graph`, if the attribute may name nodes.
+grnn_status grnn_attribute_put_name(grnn_attribute *attribute, int32_t graph, grnn_span text,
+                                    grnn_error *error);
+
+// Whether its values tell the nodes of a graph apart, as ids do. `nodes` counts those of all
+// graphs.
+bool grnn_attribute_names_nodes(const grnn_attribute *attribute, int64_t nodes);
+
 // Gives an item the pending values, and the defaults where it has none.
 grnn_status grnn_attributes_assign(grnn_attributes *attributes, int64_t item, grnn_error *error);
 
 // Makes `codes` cover that many items.
 grnn_status grnn_attribute_extend(grnn_attribute *attribute, int64_t count, grnn_error *error);
 
-// The number that a code stands for, or NaN.
+// The number that a code stands for; NaN for a word or a node's id.
 double grnn_attribute_number(const grnn_attribute *attribute, int32_t code);
 
 // Sets `is_id` wherever a name or a value is among `ids`. Linear in those.

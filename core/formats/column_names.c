@@ -137,7 +137,17 @@ grnn_ends_naming grnn_column_find_ends(const grnn_row *header, int64_t *source, 
     return GRNN_ENDS_UNNAMED;
 }
 
+// The "(Person)" of Neo4j's ":START_ID(Person)"; empty if there is none.
+static grnn_span id_space_of(grnn_span name) {
+    if (!grnn_span_matches("*:@(start|end)_id\\(*\\)", name))
+        return grnn_span_of("");
+    const char *open = memrchr(name.at, '(', name.length);
+    return (grnn_span){open, name.at + name.length - open};
+}
+
 bool grnn_columns_are_two_kinds(grnn_span a, grnn_span b) {
+    if (!grnn_span_equals(id_space_of(a), id_space_of(b)))
+        return true;
     const char *people = "@(user|customer|author|actor|student)?(id)";
     const char *things = "@(item|product|movie|book|song|paper|course|merchant|group)?(id)";
     plain_name first = simplify(a), second = simplify(b);
@@ -179,6 +189,11 @@ grnn_sense grnn_column_sense(grnn_span name, bool is_of_edges, int *rank) {
         }
     bool is_code = is_one_of("*@(id|code|type|class|category|group|label|zip|target)", plain.text);
     return is_code ? GRNN_SENSE_CATEGORY : GRNN_SENSE_UNKNOWN;
+}
+
+bool grnn_column_may_name_nodes(grnn_span name) {
+    return is_one_of("@(*label|*name|*id|*key|*mail|title|caption|node|user|login|handle|account)",
+                     simplify_untyped(name).text);
 }
 
 bool grnn_column_is_called(grnn_span name, const char *wanted) {

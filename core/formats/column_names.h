@@ -44,3 +44,6 @@ bool grnn_column_is_called(grnn_span name, const char *wanted);
 
 // The column of that name, or -1. An exact match comes first.
 int64_t grnn_column_find(const grnn_row *header, const char *name);
+
+// Whether an attribute of nodes, by its name, could hold another id for each.
+bool grnn_column_may_name_nodes(grnn_span name);

@@ -40,6 +40,7 @@ static const struct {
     {"Trivial Graph Format", NULL, ".tgf"},
     {"Cytoscape SIF", NULL, ".sif"},
     {"METIS", NULL, ".metis"},
+    {"LGL", NULL, ".lgl"},
     {"an adjacency list", NULL, ".adjlist"},
     {"PDF", "%PDF-*", NULL},
 };

@@ -23,16 +23,18 @@ static bool has_fractions(const grnn_attribute *attribute) {
     return false;
 }
 
-static bool holds_only_ids(const grnn_attribute *attribute) {
-    for (int32_t i = 0; i < attribute->texts.count; i++)
-        if (!attribute->values[i].is_id && !isnan(attribute->values[i].number.value))
-            return false;
-    return true;
+static bool is_mostly_numbers(const grnn_attribute *attribute) {
+    int32_t numbers = 0, ids = 0;
+    for (int32_t i = 0; i < attribute->texts.count; i++) {
+        numbers += !isnan(grnn_attribute_number(attribute, i + 1));
+        ids += attribute->values[i].is_id;
+    }
+    return numbers > 0 && numbers >= ids;
 }
 
 static bool is_weight(const grnn_attribute *attribute, bool is_of_edges) {
     if (attribute->word_line || attribute->sense >= GRNN_SENSE_CATEGORY ||
-        holds_only_ids(attribute))
+        !is_mostly_numbers(attribute))
         return false;
     return is_of_edges || attribute->texts.count > FEW_VALUES || has_fractions(attribute);
 }
@@ -192,6 +194,8 @@ grnn_status grnn_labelling_fit(grnn_labelling *labelling, const grnn_attribute *
             continue;
         labelling->label_of[code] = UINT16_MAX;
         double number = !code && is_one_by_default ? 1 : grnn_attribute_number(attribute, code);
+        if (set->is_weight && code && isnan(number) && attribute->values[code - 1].is_id)
+            labelling->pooled += counts[code];
         if (set->is_weight ? isnan(number) : code == 0)
             continue;
         values[count++] = (tally){code, counts[code], number,

@@ -311,7 +311,10 @@ static grnn_status settle_first_row(table_reader *reader, grnn_error *error) {
         return fail_first_row(reader, "the counts of nodes and edges", error);
     int64_t apart = 0;
     bool is_apart = false;
-    if (reader->layout.may_start_with_names)
+    // Where nodes are counted off from 0, "0,1" is an edge like any other.
+    if (reader->layout.may_start_with_names ||
+        (reader->layout.may_start_with_numbers &&
+         grnn_ids_find(&importer->ids, importer->graph, grnn_span_of("2")) < 0))
         GRNN_TRY(count_apart(reader, &apart, &is_apart, error));
     if (!is_apart || apart == reader->rows)
         return GRNN_OK;

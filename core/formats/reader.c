@@ -157,6 +157,7 @@ grnn_status grnn_importer_put(grnn_importer *importer, grnn_attribute *attribute
                               int64_t line, grnn_error *error) {
     if (attribute->sense == GRNN_SENSE_GRAPH && text.length)
         return put_graph_index(importer, text, error);
+    GRNN_TRY(grnn_attribute_put_name(attribute, importer->graph, text, error));
     return grnn_attribute_put(attribute, text, line, error);
 }
 

@@ -27,7 +27,11 @@ grnn_status grnn_table_columns_add(grnn_table_columns *columns, int64_t column, 
         grnn_attributes_keep(attributes, attribute, attribute->sense, GRNN_RANK_WANTED);
     else if (owner == GRNN_OF_EDGE && column == 2 && name.length == 0)
         grnn_attributes_keep(attributes, attribute, GRNN_SENSE_UNNAMED, 1);
-    if (attribute->rank == 0 || columns->count == GRNN_COUNT(columns->kept))
+    attribute->may_name_nodes |= owner != GRNN_OF_EDGE && grnn_column_may_name_nodes(name);
+    int room = attribute->rank             ? GRNN_COUNT(columns->kept)
+               : attribute->may_name_nodes ? 2 * GRNN_MOST_KEPT
+                                           : 0;
+    if (columns->count >= room)
         return GRNN_OK;
     columns->kept[columns->count].column = column;
     columns->kept[columns->count].attribute = attribute;
@@ -44,7 +48,9 @@ grnn_status grnn_table_columns_put(const grnn_table_columns *columns, const grnn
         grnn_span text = grnn_row_field(row, columns->kept[i].column);
         if (text.length > 1 && *text.at == '\'' && grnn_starts_formula(text.at[1]))
             text.at++, text.length--;
-        GRNN_TRY(grnn_attribute_put(columns->kept[i].attribute, text, row->line, error));
+        grnn_attribute *attribute = columns->kept[i].attribute;
+        GRNN_TRY(grnn_attribute_put_name(attribute, columns->importer->graph, text, error));
+        GRNN_TRY(grnn_attribute_put(attribute, text, row->line, error));
     }
     return GRNN_OK;
 }

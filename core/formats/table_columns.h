@@ -13,7 +13,7 @@ typedef struct {
         int64_t column;
         grnn_attribute *attribute;
         grnn_column_owner owner;
-    } kept[3 * GRNN_MOST_KEPT];
+    } kept[5 * GRNN_MOST_KEPT]; // labels for three owners, and names for two
     int count;
     bool has_node_values;
 } grnn_table_columns;

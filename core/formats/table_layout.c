@@ -151,11 +151,15 @@ static bool differs_in_case(const survey *table, int row) {
     return table->sample.count - row > 3 && (unsigned char)*field_at(table, row + 1, 0).at < 0x80;
 }
 
-// The "0,1" that pandas writes above columns that have no names. Above numbers it is an edge.
-static bool numbers_columns(const survey *table, int row) {
+// The "0,1" that pandas writes above columns that have no names.
+static bool may_number_columns(const survey *table, int row) {
     return grnn_span_matches("0", field_at(table, row, 0)) &&
-           grnn_span_matches("1", field_at(table, row, 1)) && row + 1 < table->sample.count &&
-           !grnn_is_number(field_at(table, row + 1, 0)) &&
+           grnn_span_matches("1", field_at(table, row, 1)) && row + 1 < table->sample.count;
+}
+
+// Above numbers, only the whole file can tell it from an edge.
+static bool numbers_columns(const survey *table, int row) {
+    return may_number_columns(table, row) && !grnn_is_number(field_at(table, row + 1, 0)) &&
            !grnn_is_number(field_at(table, row + 1, 1)) &&
            !grnn_table_sample_recurs(&table->sample, row);
 }
@@ -425,6 +429,9 @@ grnn_status grnn_table_layout_find(grnn_table_layout *layout, grnn_importer *imp
     copy_name(layout->source_name, grnn_row_field(&table.header, layout->source));
     copy_name(layout->target_name, grnn_row_field(&table.header, layout->target));
     layout->may_start_with_names = may_start_with_names(&table);
+    layout->may_start_with_numbers = sample->separator != ' ' &&
+                                     may_number_columns(&table, table.first) &&
+                                     grnn_span_matches("?(2)", field_at(&table, table.first, 2));
     if (table.titles)
         grnn_importer_note(importer, "skipped the title above line %jd", top->line);
     if (table.first > table.titles && naming_of(&table, top) != GRNN_ENDS_NAMED)

@@ -12,8 +12,9 @@ typedef struct {
     grnn_table_columns attributes;
     grnn_text source_name, target_name; // empty without a header
     bool has_header, has_numeric_ids, is_bipartite;
-    bool is_guessed;           // neither a header nor the user said which columns hold the ends
-    bool may_start_with_names; // the first row is taken for an edge, but only the rest can tell
+    bool is_guessed;             // neither a header nor the user said which columns hold the ends
+    bool may_start_with_names;   // the first row is taken for an edge, but only the rest can tell
+    bool may_start_with_numbers; // the first row may be the "0,1" that pandas writes
 } grnn_table_layout;
 
 // Looks ahead without consuming, and notes what it leaves out. Where the table could be read in two

@@ -126,12 +126,23 @@ static int64_t line_of(const xml_reader *reader) {
     return reader->skipped_lines + (int64_t)XML_GetCurrentLineNumber(reader->parser);
 }
 
+// A caption's text ends where its markup starts. The drawing's attribute records it.
+static grnn_status put_caption(xml_reader *reader, const grnn_xml_element *element,
+                               grnn_error *error) {
+    if (element->kind != GRNN_XML_CAPTION)
+        return GRNN_OK;
+    element->attributes[0]->may_name_nodes = true;
+    return grnn_attribute_put_name(element->attributes[0], reader->xml.importer->graph,
+                                   (grnn_span){reader->text, reader->text_length}, error);
+}
+
 static grnn_status open_element(xml_reader *reader, const char *name, const char **pairs,
                                 grnn_error *error) {
     if (reader->depth == MOST_DEPTH)
         return GRNN_FAIL_LINE(error, line_of(reader), "elements are nested over %d deep",
                               MOST_DEPTH);
     grnn_xml_element *parent = &reader->elements[reader->depth++], *element = parent + 1;
+    GRNN_TRY(put_caption(reader, parent, error));
     *element = *parent;
     element->kind = GRNN_XML_SKIPPED;
     element->pairs = pairs;
@@ -146,6 +157,9 @@ static grnn_status open_element(xml_reader *reader, const char *name, const char
     }
     if (parent->kind >= GRNN_XML_VALUE) // markup, such as yEd's drawing, is no value
         parent->kind = GRNN_XML_SKIPPED;
+    if (element->attributes[0] && element->owner == &reader->xml.importer->node_attributes &&
+        strcmp(name, "NodeLabel") == 0)
+        element->kind = GRNN_XML_CAPTION;
     if (parent->kind == GRNN_XML_SKIPPED)
         return GRNN_OK;
     GRNN_TRY(assign_values(reader->xml.importer, parent, error)); // it may hold items of its own
@@ -155,6 +169,7 @@ static grnn_status open_element(xml_reader *reader, const char *name, const char
 static grnn_status close_element(xml_reader *reader, grnn_error *error) {
     const grnn_xml_element *element = &reader->elements[reader->depth--];
     grnn_span text = {reader->text, reader->text_length};
+    GRNN_TRY(put_caption(reader, element, error));
     if (element->kind == GRNN_XML_VALUE)
         return grnn_importer_put(reader->xml.importer, element->attributes[0], text, element->line,
                                  error);

@@ -13,6 +13,7 @@ typedef enum {
     GRNN_XML_KEY, // declares an attribute
     GRNN_XML_VALUE,
     GRNN_XML_DEFAULT, // of a key
+    GRNN_XML_CAPTION, // the name that yEd draws on a node
 } grnn_xml_kind;
 
 // An open element. It starts as a skipped copy of its parent.

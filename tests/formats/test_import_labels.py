@@ -1,7 +1,9 @@
 """Which attribute becomes the label, and what becomes of its values."""
 
+import io
 import json
 import random
+import re
 from collections import Counter
 
 import networkx as nx
@@ -111,6 +113,62 @@ def test_values_and_names_that_are_ids_are_never_kept(tmp_path, form, options):
     answer = upload(tmp_path, json.dumps({"nodes": nodes, "edges": edges}), **options)
     assert answer["edges"] == 19
     assert form[:6].encode() not in json.dumps(answer).encode() + (tmp_path / "stored").read_bytes()
+
+
+def counted_off(format):
+    """A graph whose ids are numbers, and whose nodes' names also stand in two attributes."""
+    graph = nx.cycle_graph(40)
+    for node in graph:
+        graph.nodes[node]["label"] = f"secret-{node}"
+        graph.nodes[node]["group"] = ["red", "blue", "red", "secret-1"][node % 4]
+        graph.edges[node, (node + 1) % 40]["kind"] = ["x", "y", "x", "secret-2"][node % 4]
+    nodes, edges = graph.nodes(data=True), graph.edges(data="kind")
+    if format == "gml":
+        return "\n".join(nx.generate_gml(nx.relabel_nodes(graph, "secret-{}".format)))
+    if format == "json":
+        return json.dumps(nx.node_link_data(graph, edges="edges")).replace("label", "shared name")
+    if format == "pajek":
+        text = "*Vertices 40\n" + "".join(f'{i + 1} "{of["label"]}"\n' for i, of in nodes)
+        text += "".join(f'*Edges :1 "{kind}"\n{u + 1} {v + 1}\n' for u, v, kind in edges)
+        return text + "*Partition\n*Vertices 40\n" + "".join(f"{of['group']}\n" for _, of in nodes)
+    if format == "csv":
+        return "source,target,kind,source_name,target_name,source_group,target_group\n" + "".join(
+            f"{u},{v},{kind},secret-{u},secret-{v},{nodes[u]['group']},{nodes[v]['group']}\n"
+            for u, v, kind in edges
+        )
+    if format == "zip":
+        rows = "".join(f"{i},{of['label']},{of['group']}\n" for i, of in nodes)
+        links = "".join(f"{u},{v},{kind}\n" for u, v, kind in edges)
+        return zipped(
+            {"nodes.csv": "id,email,group\n" + rows, "edges.csv": "source,target,kind\n" + links}
+        )
+    if format == "yed":
+        drawing = r'<data key="y"><Shape><NodeLabel>\1<LabelModel/></NodeLabel></Shape></data>'
+        return re.sub('<data key="d0">(.*)</data>', drawing, counted_off("graphml").decode())
+    file = io.BytesIO()
+    getattr(nx, f"write_{format}")(graph, file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("format", ["gml", "gexf", "graphml", "yed", "json", "pajek", "csv", "zip"])
+def test_the_names_of_nodes_count_as_ids(tmp_path, format):
+    answer = upload(tmp_path, counted_off(format))
+    assert label(answer, "node_label")[1] == ["blue", "red", "other"]
+    assert label(answer)[1] == ["x", "y", "other"]
+    assert b"secret" not in json.dumps(answer).encode() + (tmp_path / "stored").read_bytes()
+
+
+def test_a_label_that_repeats_is_no_name(tmp_path):
+    nodes = "".join(f'node [ id {i} label "{["Cl", "Br"][i % 2]}" ]' for i in range(10))
+    assert label(upload(tmp_path, f"graph [ {nodes} ]"), "node_label") == ("label", ["Br", "Cl"])
+
+
+@pytest.mark.parametrize("id, weight", [(987654321, "{}"), (987654321, "{}.0"), (73190, "{}")])
+def test_an_id_among_weights_is_no_weight(tmp_path, id, weight):
+    text = path_with("weight", [1, 2, weight.format(id)] * 6) + f"0,{id},1\n"
+    answer = upload(tmp_path, text)
+    assert label(answer) == ("weight", [1, 2, None]) and answer["edge_label"]["pooled"] == 6
+    assert str(id).encode() not in (tmp_path / "stored").read_bytes()
 
 
 def test_names_that_recur_across_graphs_are_no_label(tmp_path):

@@ -297,3 +297,25 @@ def test_limits(tmp_path):
         ("# graph 0: 1000000000000 nodes\n", "nodes"),
     ]:
         assert_refused(upload(tmp_path, text, limits={"edges": 9}), words, code="too_large")
+
+
+@pytest.mark.parametrize("header, weight", [("0,1", ""), ("0,1,2", ",5")])
+def test_the_column_numbers_of_pandas_are_no_edge(tmp_path, header, weight):
+    def path(start, edges):
+        return f"{header}\n" + "".join(
+            f"{i},{i + 1}{weight}\n" for i in range(start, start + edges)
+        )
+
+    assert counts(upload(tmp_path, path(1000, 200))) == (1, 201, 200)
+    assert counts(upload(tmp_path, path(2, 200))) == (1, 203, 201)
+    assert_refused(upload(tmp_path, path(1000, 20)), "header=true", 1)
+
+
+@pytest.mark.parametrize("space, nodes", [("Movie", 4), ("Person", 2)])
+def test_each_id_space_of_neo4j_has_its_own_nodes(tmp_path, space, nodes):
+    text = f":START_ID(Person),:END_ID({space})\n1,2\n2,1\n"
+    assert counts(upload(tmp_path, text)) == (1, nodes, nodes // 2)
+
+
+def test_lgl_is_not_taken_for_edges_under_comments(tmp_path):
+    assert_refused(upload(tmp_path, "# ann\nbob 1\ncy 2\n# bob\ncy 1\n", "friends.lgl"), "LGL")
