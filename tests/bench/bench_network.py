@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-
 import threading
 import time
 from statistics import mean
@@ -46,8 +44,6 @@ def describe_unfitted(rig: Rig, model: str, network: Any) -> list[Any]:
 def networks(rig: Rig) -> Table:
     """Default jobs; errors by tools/score.py, as the mean of three samples."""
     scorer, unfitted = rig.scorer(), {}
-    # The real network is measured once, and not with every sample.
-    scorer.network_statistics = functools.lru_cache(maxsize=2)(scorer.network_statistics)
     table = Table("network", "training", "a sample", *(name.replace("_", " ") for name in BARS))
     for name in rig.chosen(FILES):
         path, drawn = rig.path(f"networks/{FILES[name]}"), rig.scratch / "drawn.txt"

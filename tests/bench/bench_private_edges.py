@@ -7,7 +7,6 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from bench_network import load_scorer
 from bench_rig import Rig, Table
 
 FILES = {"facebook": "facebook_combined.txt.gz", "enron": "email-Enron.txt.gz"}
@@ -50,7 +49,7 @@ def draw_once(rig: Rig, dataset: str, epsilon: float) -> str:
 
 def private_edges(rig: Rig) -> Table:
     """At epsilon 1, the first five errors must be at most half of PrivGraph's."""
-    scorer = load_scorer(rig)
+    scorer = rig.scorer()
     table = Table("network", "epsilon", *(name.replace("_", " ") for name in MUST + AIM))
     for name in rig.chosen(FILES):
         real = rig.scratch / f"{name}.txt"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib.util
 import json
 import subprocess
@@ -82,8 +83,10 @@ class Rig:
         """A fresh copy of the independent scorer, as a module."""
         spec = importlib.util.spec_from_file_location("score", self.folder / "tools" / "score.py")
         assert spec and spec.loader
-        module = importlib.util.module_from_spec(spec)
+        module: Any = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
+        # A real network is measured once, and not again with every sample.
+        module.network_statistics = functools.lru_cache(maxsize=2)(module.network_statistics)
         return module
 
     def peer(self, path: Path, window: int, batch: int = 8, updates: int = 5) -> Any:
