@@ -39,19 +39,28 @@ static void choose_top_class(grnn_texture *texture, const grnn_graph *graph) {
         texture->top_class--;
 }
 
-static void measure_mixing(grnn_texture *texture, const grnn_graph *graph) {
-    double ends = 2 * (double)graph->edges, covariance = 0;
-    grnn_end_degrees moments = grnn_end_degrees_of(graph);
+double grnn_assortativity(const grnn_graph *graph) {
+    grnn_end_degrees ends = grnn_end_degrees_of(graph);
+    double covariance = 0;
     for (int32_t u = 0; u < graph->nodes; u++) {
-        int32_t degree = grnn_graph_degree(graph, u);
-        double *row = texture->mixing[grnn_texture_class(texture, degree)];
-        for (int32_t i = 0; i < degree; i++) {
-            int32_t other = grnn_graph_degree(graph, grnn_graph_neighbors(graph, u)[i]);
-            row[grnn_texture_class(texture, other)] += 1 / ends;
-            covariance += (degree - moments.mean) * (other - moments.mean) / ends;
-        }
+        int64_t around = 0;
+        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
+            around += grnn_graph_degree(graph, graph->neighbors[i]);
+        double degree = grnn_graph_degree(graph, u);
+        covariance += (degree - ends.mean) * ((double)around - degree * ends.mean);
     }
-    texture->assortativity = moments.variance > 0 ? covariance / moments.variance : NAN;
+    return ends.variance > 0 ? covariance / (2 * (double)graph->edges) / ends.variance : NAN;
+}
+
+static void measure_mixing(grnn_texture *texture, const grnn_graph *graph) {
+    double share = 1 / (2 * (double)graph->edges);
+    for (int32_t u = 0; u < graph->nodes; u++) {
+        double *row = texture->mixing[grnn_texture_class(texture, grnn_graph_degree(graph, u))];
+        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
+            row[grnn_texture_class(texture, grnn_graph_degree(graph, graph->neighbors[i]))] +=
+                share;
+    }
+    texture->assortativity = grnn_assortativity(graph);
 }
 
 grnn_status grnn_texture_measure(grnn_texture *texture, const grnn_graph *graph, grnn_pool *pool,

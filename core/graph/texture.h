@@ -34,6 +34,9 @@ typedef struct {
 
 grnn_end_degrees grnn_end_degrees_of(const grnn_graph *graph);
 
+// Pearson's correlation of the degrees at an edge's ends; NaN if they are all the same.
+double grnn_assortativity(const grnn_graph *graph);
+
 // What a graph leaves undefined, such as the clustering of an empty class, is NaN.
 grnn_status grnn_texture_measure(grnn_texture *texture, const grnn_graph *graph, grnn_pool *pool,
                                  grnn_error *error);

@@ -8,6 +8,7 @@
 #include "graph/communities.h"
 #include "graph/degree_sequence.h"
 #include "graph/paths.h"
+#include "graph/texture.h"
 #include "metrics/graphlets.h"
 #include "metrics/network_eigenvalues.h"
 
@@ -43,22 +44,6 @@ static grnn_status count_values(measuring *work, grnn_network_histogram which,
     return GRNN_OK;
 }
 
-// Pearson's correlation of the degrees at an edge's ends.
-static double assortativity(const grnn_graph *graph, const int32_t *degrees) {
-    double mean = 0, variance = 0, covariance = 0;
-    for (int32_t u = 0; u < graph->nodes; u++)
-        mean += (double)degrees[u] * degrees[u];
-    mean /= 2 * (double)graph->edges;
-    for (int32_t u = 0; u < graph->nodes; u++) {
-        int64_t around = 0;
-        for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++)
-            around += degrees[graph->neighbors[i]];
-        variance += degrees[u] * (degrees[u] - mean) * (degrees[u] - mean);
-        covariance += (degrees[u] - mean) * ((double)around - degrees[u] * mean);
-    }
-    return covariance / variance;
-}
-
 // Peels the nodes by ascending degree, which turns `degrees` into core numbers (Batagelj and
 // Zaversnik).
 static grnn_status peel(const grnn_graph *graph, int32_t *degrees, grnn_error *error) {
@@ -92,7 +77,7 @@ static grnn_status measure_degrees(measuring *work, grnn_error *error) {
     GRNN_ALLOCATE(values, graph->nodes, error);
     for (int32_t u = 0; u < graph->nodes; u++)
         values[u] = grnn_graph_degree(graph, u);
-    work->figures[GRNN_NETWORK_ASSORTATIVITY] = assortativity(graph, values);
+    work->figures[GRNN_NETWORK_ASSORTATIVITY] = grnn_assortativity(graph);
     GRNN_TRY(count_values(work, GRNN_NETWORK_DEGREES, values, error));
     GRNN_TRY(peel(graph, values, error));
     GRNN_TRY(count_values(work, GRNN_NETWORK_CORES, values, error));
