@@ -81,7 +81,8 @@ static grnn_status shift(grnn_steerer *s, double change, grnn_error *error) {
     GRNN_AUTO(grnn_edges) outside = {0};
     GRNN_TRY(list_outside_edges(s, &outside, error));
     int64_t left = outside.count ? llround(fabs(change) * (double)s->wiring.graph.edges / 2) : 0;
-    for (int64_t tries = TRIES_A_SWAP * left; tries > 0 && left > 0; tries--) {
+    for (int64_t tries = TRIES_A_SWAP * left;
+         tries > 0 && left > 0 && s->wiring.work < s->most_work; tries--) {
         grnn_swap swap;
         if ((change > 0 ? propose_inward : propose_outward)(s, &outside, &swap) &&
             grnn_wiring_allows(&s->wiring, swap)) {

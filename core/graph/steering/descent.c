@@ -107,9 +107,11 @@ static double added_length(const grnn_place *at, grnn_swap swap) {
 // Nodes take turns in order, which keeps a group's lists in the cache.
 void grnn_steerer_sweep(grnn_steerer *s) {
     const grnn_graph *graph = &s->wiring.graph;
-    for (int32_t node = 0; node < graph->nodes && s->wiring.work < s->most_work; node++) {
+    for (int32_t node = 0; node < graph->nodes; node++) {
         int32_t degree = grnn_graph_degree(graph, node);
         for (int32_t turn = degree ? 2 + degree / 4 : 0; turn > 0; turn--) {
+            if (s->wiring.work >= s->most_work) // a hub's turns alone can cost its degree squared
+                return;
             grnn_swap swap;
             bool is_far = grnn_random_below(&s->random, 4) == 0;
             if (!(is_far ? propose_far : propose_near)(s, node, &swap))

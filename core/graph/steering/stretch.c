@@ -10,6 +10,8 @@
 
 // A large graph gets fewer steps: as many as pass over this many edges.
 enum { LEAST_STEPS = 8, MOST_STEPS = 80, STEPPED_EDGES = 1 << 24 };
+// It gives up after this many steps in a row that bring the paths no nearer, as between hubs.
+enum { PATIENCE = 16 };
 enum { LEAST_SOURCES = 64, SEARCHED_EDGES = 1 << 22 };
 enum { RELAXATIONS = 50, SWEEPS = 2 };
 // Later swaps feel this much less tension: enough not to undo the work.
@@ -86,9 +88,13 @@ grnn_status grnn_steerer_stretch(grnn_steerer *s, grnn_error *error) {
     int64_t steps = GRNN_MIN(MOST_STEPS, LEAST_STEPS + STEPPED_EDGES / s->wiring.graph.edges);
     double shortfall;
     GRNN_TRY(measure_shortfall(s, &shortfall, error));
-    for (; shortfall != 0 && steps > 0 && s->wiring.work < s->most_work; steps--) {
+    double least = fabs(shortfall);
+    for (int idle = 0;
+         shortfall != 0 && idle < PATIENCE && steps > 0 && s->wiring.work < s->most_work; steps--) {
         GRNN_TRY(take_step(s, shortfall > 0 ? fmin(1, PULL * shortfall) : PUSH * shortfall, error));
         GRNN_TRY(measure_shortfall(s, &shortfall, error));
+        idle = fabs(shortfall) < least ? 0 : idle + 1;
+        least = fmin(least, fabs(shortfall));
     }
     if (s->places)
         grnn_steerer_descend(s);
