@@ -37,8 +37,9 @@ static grnn_status cut_network(grnn_trainer *trainer, grnn_model_parts *parts, g
         return GRNN_OK;
     GRNN_AUTO(grnn_network) network = {0};
     GRNN_AUTO(grnn_collection) communities = {0};
-    GRNN_TRY(grnn_network_cut(&network, &communities, trainer->graphs.graphs, trainer->options.seed,
-                              trainer->pool, error));
+    bool shares_pools = grnn_architectures[trainer->options.architecture]->draws_components;
+    GRNN_TRY(grnn_network_cut(&network, &communities, trainer->graphs.graphs, shares_pools,
+                              trainer->options.seed, trainer->pool, error));
     if (communities.count == 0)
         return GRNN_OK;
     grnn_network *part = grnn_model_parts_add(parts, GRNN_PART_NETWORK, error);

@@ -42,6 +42,7 @@ typedef struct {
 // Only `sample` is required.
 typedef struct {
     bool has_window, has_ablations;
+    bool draws_components;       // a sample has its training graph's, not just one
     int32_t least_gpu_graphs;    // a smaller sample is quicker on the CPU
     const grnn_learner *learner; // NULL for a baseline, which only counts
 

@@ -1,7 +1,8 @@
 // The community level. Hardly any of it needs a trained network, so these train for a few updates.
 #include "graph/communities.h"
+#include "graph/disjoint_sets.h"
 #include "graph/steer.h"
-#include "model/network/network.h"
+#include "model/network/layout.h"
 #include "training.h"
 
 #define BRIEFLY "'updates': 3"
@@ -90,12 +91,65 @@ static void test_structure_is_kept(const machine *m, const char *family, const c
     }
 }
 
+// Three stars of 200 leaves in a ring, and 20 paths of three nodes. Every `step`th leaf is shared.
+static grnn_collection stars_and_paths(int32_t step) {
+    GRNN_AUTO(grnn_edges) edges = {0};
+    for (int32_t leaf = 0; leaf < 600; leaf++) {
+        CHECK_OK(grnn_edges_add(&edges, leaf, 600 + leaf / 200, &failure));
+        if (leaf % step == 0)
+            CHECK_OK(grnn_edges_add(&edges, leaf, 600 + (leaf / 200 + 1) % 3, &failure));
+    }
+    for (int32_t node = 603; node < 663; node++)
+        CHECK_OK(grnn_edges_add(&edges, node, node / 3 * 3, &failure));
+    grnn_collection graphs = {0};
+    grnn_graph graph;
+    CHECK_OK(grnn_graph_build(&graph, 663, edges.items, edges.count, &failure));
+    CHECK_OK(grnn_collection_add(&graphs, &graph, &failure));
+    return graphs;
+}
+
+// The dense architectures know nothing of sides or of components.
+static void test_hubs_and_small_components_are_kept(const machine *m, const char *job,
+                                                    int32_t step) {
+    grnn_collection real = stars_and_paths(step);
+    bool is_forest = real.graphs->edges == 663 - 21;
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    train(&trainer, m, real, job);
+    GRNN_AUTO(grnn_collection) drawn = draw(m, &trainer, 0);
+    figures got = measure(drawn.graphs);
+    int32_t hubs = 0;
+    for (int32_t node = 0; node < drawn.graphs->nodes; node++)
+        hubs += grnn_graph_degree(drawn.graphs, node) >= 190;
+    CHECK(hubs == 3 && got.is_bipartite && got.giant == 603 && got.components == 21);
+    CHECK(!is_forest || drawn.graphs->edges == 663 - 21);
+}
+
+// A copy of a community that has one node would stand on both sides of a cycle.
+static void test_a_lone_node_is_on_no_cycle(const machine *m) {
+    GRNN_AUTO(grnn_collection)
+    real = generate("'family': 'grid', 'count': 1, 'rows': 9, 'columns': 9");
+    GRNN_AUTO(grnn_network) network = {0};
+    GRNN_AUTO(grnn_collection) communities = {0};
+    CHECK_OK(grnn_network_cut(&network, &communities, real.graphs, true, 1, m->pool, &failure));
+    for (uint64_t key = 0; key < 300; key++) {
+        GRNN_AUTO(grnn_network_layout) layout = {0};
+        CHECK_OK(grnn_network_lay_out(&layout, &network, 82, &(grnn_random){key, 0}, &failure));
+        GRNN_AUTO_FREE int32_t *parents = checked_calloc(layout.count, sizeof *parents);
+        for (int lone = 0; lone < 2; lone++)
+            for (int64_t i = 0; i < layout.bundle_count; i++) {
+                int32_t a = layout.bundles[i].left / 2, b = layout.bundles[i].right / 2;
+                if ((layout.members[a].nodes == 1 || layout.members[b].nodes == 1) == lone)
+                    CHECK(grnn_sets_unite(parents, a, b) || !lone);
+            }
+    }
+}
+
 // Each community is large enough to hide a node in, and the stored degrees are not its own.
 static void test_the_cut(const machine *m) {
     GRNN_AUTO(grnn_collection) real = generate("'family': 'social', 'count': 1, 'nodes': 2000");
     GRNN_AUTO(grnn_network) network = {0};
     GRNN_AUTO(grnn_collection) communities = {0};
-    CHECK_OK(grnn_network_cut(&network, &communities, real.graphs, 1, m->pool, &failure));
+    CHECK_OK(grnn_network_cut(&network, &communities, real.graphs, true, 1, m->pool, &failure));
     grnn_collection_size size = grnn_collection_measure(&communities);
     for (int64_t i = 0; i < network.header.bundle_count; i++)
         size.edges += network.bundles[i].edges;
@@ -128,6 +182,12 @@ static void test_the_file_and_the_threads_change_nothing(const machine *m) {
     CHECK(!are_same_graph(&first.graphs[0], &first.graphs[1]));
 
     grnn_network *network = trainer.model.parts.of[GRNN_PART_NETWORK];
+    for (int64_t i = 0; i < network->inside.count; i++)
+        network->inside.cells[i].bin = grnn_bin_of(network->header.nodes);
+    CHECK_OK(grnn_model_save(&trainer.model, path, &failure));
+    GRNN_AUTO(grnn_model) inflated = {0};
+    CHECK_FAILS(grnn_model_load(&inflated, path, &failure), GRNN_CORRUPT, "degrees do not fit");
+
     network->bundles[0].right = 2 * (int32_t)network->header.community_count;
     CHECK_OK(grnn_model_save(&trainer.model, path, &failure));
     GRNN_AUTO(grnn_model) damaged = {0};
@@ -145,6 +205,10 @@ int main(void) {
     test_any_scale_keeps_the_shares(&m);
     test_structure_is_kept(&m, "'family': 'lobster', 'count': 1, 'nodes': 300", BRIEFLY);
     test_structure_is_kept(&m, "'family': 'grid', 'count': 1, 'rows': 12, 'columns': 12", BRIEFLY);
+    test_hubs_and_small_components_are_kept(&m, BRIEFLY, 10);
+    test_hubs_and_small_components_are_kept(&m, BRIEFLY ", 'architecture': 'graphrnn-s'", 10);
+    test_hubs_and_small_components_are_kept(&m, BRIEFLY ", 'architecture': 'graphrnn-s'", 300);
+    test_a_lone_node_is_on_no_cycle(&m);
     test_the_cut(&m);
     test_the_file_and_the_threads_change_nothing(&m);
 }

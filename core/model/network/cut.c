@@ -38,19 +38,29 @@ static grnn_status separate_joined(cutting *work, const grnn_graph *graph, grnn_
     return grnn_subgraphs_build(&work->joined, &(grnn_partition){1, .of = kept}, graph, error);
 }
 
-static grnn_status find_sides(grnn_network *network, cutting *work, grnn_error *error) {
-    GRNN_AUTO_FREE uint8_t *sides = NULL;
-    GRNN_ALLOCATE(sides, work->joined.nodes, error);
-    bool is_bipartite;
-    GRNN_TRY(grnn_sides_find(sides, &is_bipartite, &work->joined, error));
-    int64_t components = 0;
-    for (int32_t i = 0; i < work->division.communities.count; i++)
-        components += work->division.components[i] == i;
-    network->header.is_forest = work->joined.edges == work->joined.nodes - components;
-    network->header.is_bipartite = is_bipartite;
-    for (int32_t node = 0; is_bipartite && node < work->joined.nodes; node++)
-        work->groups.of[node] += sides[node];
+// Also fills `sides` [nodes].
+static grnn_status find_cycles(int32_t *is_bipartite, int32_t *is_forest, uint8_t *sides,
+                               const grnn_graph *graph, grnn_error *error) {
+    GRNN_AUTO(grnn_partition) components = {0};
+    GRNN_TRY(grnn_components_find(&components, graph, NULL, error));
+    bool has_sides;
+    GRNN_TRY(grnn_sides_find(sides, &has_sides, graph, error));
+    *is_bipartite = has_sides;
+    *is_forest = graph->edges == graph->nodes - components.count;
     return GRNN_OK;
+}
+
+static grnn_status find_sides(struct grnn_network_header *header, cutting *work,
+                              const grnn_graph *graph, grnn_error *error) {
+    GRNN_AUTO_FREE uint8_t *sides = NULL;
+    GRNN_ALLOCATE(sides, graph->nodes, error);
+    GRNN_TRY(find_cycles(&header->is_bipartite, &header->is_forest, sides, &work->joined, error));
+    if (!header->is_bipartite)
+        return GRNN_OK;
+    for (int32_t node = 0; node < work->joined.nodes; node++)
+        work->groups.of[node] += sides[node];
+    return find_cycles(&header->pools_are_bipartite, &header->pools_are_forests, sides, graph,
+                       error);
 }
 
 static grnn_status count_bundles(grnn_network *network, const cutting *work, grnn_error *error) {
@@ -70,14 +80,14 @@ static grnn_status count_bundles(grnn_network *network, const cutting *work, grn
 
 // Trades nodes between neighbouring bins, so that no group's degrees are its real ones while the
 // whole network's still are. `cells` has one node each, in random order.
-static void blur(grnn_cell *cells, int32_t count, int side) {
+static void blur(grnn_bin_cell *cells, int32_t count, int side) {
     int32_t nodes[GRNN_MOST_BINS + 1] = {0}, rising[GRNN_MOST_BINS],
                                    falling[GRNN_MOST_BINS + 1] = {0};
     for (int32_t i = 0; i < count; i++)
         nodes[cells[i].bin] += cells[i].owner % 2 == side;
     for (int bin = 0; bin < GRNN_MOST_BINS; bin++)
         rising[bin] = falling[bin + 1] = GRNN_MIN(nodes[bin], nodes[bin + 1]) / BLURRED_ONE_IN;
-    for (grnn_cell *cell = cells; cell < cells + count; cell++)
+    for (grnn_bin_cell *cell = cells; cell < cells + count; cell++)
         if (cell->owner % 2 == side)
             cell->bin += rising[cell->bin]-- > 0 ? 1 : -(falling[cell->bin]-- > 0);
 }
@@ -90,15 +100,15 @@ static grnn_status count_degrees(grnn_network *network, const cutting *work, grn
     GRNN_ALLOCATE(order, graph->nodes, error);
     GRNN_ALLOCATE(network->inside.cells, graph->nodes, error);
     GRNN_ALLOCATE(network->outside.cells, graph->nodes, error);
-    grnn_cell *inside = network->inside.cells, *outside = network->outside.cells;
+    grnn_bin_cell *inside = network->inside.cells, *outside = network->outside.cells;
     grnn_random_permutation(random, order, graph->nodes);
     for (int32_t i = 0; i < graph->nodes; i++) {
         int32_t node = order[i], degree = grnn_graph_degree(graph, node), within = 0;
         for (int32_t j = 0; j < degree; j++)
             within += groups[grnn_graph_neighbors(graph, node)[j]] / 2 == groups[node] / 2;
-        inside[i] = (grnn_cell){groups[node], grnn_bin_of(within), 1};
+        inside[i] = (grnn_bin_cell){groups[node], grnn_bin_of(within), 1};
         outside[i] =
-            (grnn_cell){2 * inside[i].bin + groups[node] % 2, grnn_bin_of(degree - within), 1};
+            (grnn_bin_cell){2 * inside[i].bin + groups[node] % 2, grnn_bin_of(degree - within), 1};
     }
     for (int side = 0; side < 2; side++)
         blur(inside, graph->nodes, side);
@@ -125,14 +135,14 @@ static grnn_status list_communities(grnn_network *network, const grnn_division *
 }
 
 grnn_status grnn_network_cut(grnn_network *network, grnn_collection *communities,
-                             const grnn_graph *graph, uint64_t seed, grnn_pool *pool,
-                             grnn_error *error) {
+                             const grnn_graph *graph, bool shares_pools, uint64_t seed,
+                             grnn_pool *pool, grnn_error *error) {
     grnn_random random = grnn_random_stream(seed, GRNN_STREAM_NETWORK, 0);
     GRNN_AUTO(cutting) work = {0};
-    GRNN_TRY(grnn_network_divide(&work.division, graph, &random, error));
+    GRNN_TRY(grnn_network_divide(&work.division, graph, shares_pools, &random, error));
     GRNN_TRY(list_communities(network, &work.division, graph, error));
     GRNN_TRY(separate_joined(&work, graph, error));
-    GRNN_TRY(find_sides(network, &work, error));
+    GRNN_TRY(find_sides(&network->header, &work, graph, error));
     GRNN_TRY(count_bundles(network, &work, error));
     if (work.joined.nodes == 0)
         return GRNN_OK;

@@ -62,13 +62,14 @@ static bool is_pooled(const merging *work, int32_t community, int32_t all_nodes)
 }
 
 // `firsts` [components] is zeroed scratch.
-static void pool_components(merging *work, const int32_t *order, int32_t *firsts, int32_t nodes) {
+static void pool_components(merging *work, const int32_t *order, int32_t *firsts, int32_t nodes,
+                            bool shares_pools) {
     for (int32_t i = 0, pool = -1; i < work->found.count; i++) {
         int32_t own = order[i], component = work->component_of[own];
         if (!is_pooled(work, own, nodes) || work->components.sizes[component] == 1)
             continue;
         if (!firsts[component]) {
-            pool = pool < 0 || size_of(work, pool) >= POOL_NODES ? own : pool;
+            pool = pool < 0 || !shares_pools || size_of(work, pool) >= POOL_NODES ? own : pool;
             firsts[component] = pool + 1;
         }
         merge(work, own, firsts[component] - 1);
@@ -99,7 +100,7 @@ static grnn_status number_communities(grnn_division *division, merging *work, co
     return GRNN_OK;
 }
 
-grnn_status grnn_network_divide(grnn_division *division, const grnn_graph *graph,
+grnn_status grnn_network_divide(grnn_division *division, const grnn_graph *graph, bool shares_pools,
                                 grnn_random *random, grnn_error *error) {
     GRNN_AUTO(merging) work = {0};
     GRNN_AUTO_FREE int32_t *order = NULL;
@@ -114,7 +115,7 @@ grnn_status grnn_network_divide(grnn_division *division, const grnn_graph *graph
         work.component_of[work.found.of[node]] = work.components.of[node];
     GRNN_TRY(merge_small(&work, graph, error));
     grnn_random_permutation(random, order, work.found.count);
-    pool_components(&work, order, firsts, graph->nodes);
+    pool_components(&work, order, firsts, graph->nodes, shares_pools);
     grnn_random_shuffle(random, order, work.found.count);
     return number_communities(division, &work, order, firsts, graph->nodes, error);
 }

@@ -8,6 +8,6 @@ typedef struct {
     int32_t *components;        // [communities]: as in grnn_community
 } grnn_division;
 
-grnn_status grnn_network_divide(grnn_division *division, const grnn_graph *graph,
+grnn_status grnn_network_divide(grnn_division *division, const grnn_graph *graph, bool shares_pools,
                                 grnn_random *random, grnn_error *error);
 void grnn_division_free(grnn_division *division);

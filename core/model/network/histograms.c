@@ -6,11 +6,11 @@
 #include "base/memory.h"
 
 static int compare_cells(const void *a, const void *b) {
-    const grnn_cell *first = a, *second = b;
+    const grnn_bin_cell *first = a, *second = b;
     return first->owner != second->owner ? first->owner - second->owner : first->bin - second->bin;
 }
 
-grnn_status grnn_histograms_create(grnn_histograms *histograms, grnn_cell *cells, int64_t count,
+grnn_status grnn_histograms_create(grnn_histograms *histograms, grnn_bin_cell *cells, int64_t count,
                                    int64_t owners, grnn_error *error) {
     *histograms = (grnn_histograms){.cells = cells};
     GRNN_ALLOCATE(histograms->first, owners + 1, error);
@@ -35,18 +35,18 @@ void grnn_histograms_free(grnn_histograms *histograms) {
 
 void grnn_histograms_write(const grnn_histograms *histograms, grnn_record_writer *writer) {
     grnn_record_write(writer, &histograms->count, 1, sizeof histograms->count);
-    grnn_record_write(writer, histograms->cells, histograms->count, sizeof(grnn_cell));
+    grnn_record_write(writer, histograms->cells, histograms->count, sizeof(grnn_bin_cell));
 }
 
 grnn_status grnn_histograms_read(grnn_histograms *histograms, int64_t owners, int64_t nodes,
                                  grnn_record_reader *reader, grnn_error *error) {
     int64_t count = 0, total = 0;
     GRNN_TRY(grnn_record_read(reader, &count, 1, sizeof count, error));
-    grnn_cell *cells = histograms->cells =
+    grnn_bin_cell *cells = histograms->cells =
         grnn_record_read_array(reader, count, sizeof *cells, error);
     if (!cells)
         return error->status;
-    for (const grnn_cell *cell = cells; cell < cells + count; cell++)
+    for (const grnn_bin_cell *cell = cells; cell < cells + count; cell++)
         if (cell->owner < 0 || cell->owner >= owners || cell->bin < 0 ||
             cell->bin > grnn_bin_of(nodes) || cell->nodes < 1 || (total += cell->nodes) > nodes)
             return GRNN_FAIL_DAMAGED(error, reader, "a count of degrees is impossible");
@@ -64,7 +64,7 @@ void grnn_histograms_deal(const grnn_histograms *histograms, int64_t owner, int3
                           int64_t count, grnn_random *random) {
     int64_t total = grnn_histograms_total(histograms, owner), passed = 0;
     int64_t offset = total ? grnn_random_below(random, total) : 0;
-    const grnn_cell *cell = histograms->cells + histograms->first[owner];
+    const grnn_bin_cell *cell = histograms->cells + histograms->first[owner];
     for (int64_t i = 0; i < count; i++) {
         while (total && passed + cell->nodes <= (i * total + offset) / count)
             passed += cell++->nodes;

@@ -7,16 +7,16 @@
 
 typedef struct {
     int32_t owner, bin, nodes;
-} grnn_cell;
+} grnn_bin_cell;
 
 typedef struct {
     int64_t count;
-    grnn_cell *cells; // the non-empty ones, by owner and then by bin
-    int64_t *first;   // [owners + 1]
+    grnn_bin_cell *cells; // the non-empty ones, by owner and then by bin
+    int64_t *first;       // [owners + 1]
 } grnn_histograms;
 
 // Takes `cells`, which may be in any order and repeat.
-grnn_status grnn_histograms_create(grnn_histograms *histograms, grnn_cell *cells, int64_t count,
+grnn_status grnn_histograms_create(grnn_histograms *histograms, grnn_bin_cell *cells, int64_t count,
                                    int64_t owners, grnn_error *error);
 void grnn_histograms_free(grnn_histograms *histograms);
 void grnn_histograms_write(const grnn_histograms *histograms, grnn_record_writer *writer);

@@ -13,7 +13,7 @@ typedef struct {
 } grnn_join;
 
 // settle.c: gives a drawn community its sides and its inside degrees, changing few edges and
-// keeping it connected. Sets its nodes' bins and where its side 1 starts.
+// making it connected. Sets its nodes' bins and where its side 1 starts. A pool only loses cycles.
 grnn_status grnn_settle_member(const grnn_join *join, int64_t member, grnn_error *error);
 
 // outside.c: adds the edges of every bundle.

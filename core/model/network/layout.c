@@ -118,10 +118,15 @@ static grnn_status add_members(planner *plan, bool pools, grnn_error *error) {
     return GRNN_OK;
 }
 
+// It gets no more edges than its two members have room for.
 static grnn_status add_bundle(grnn_network_layout *layout, grnn_bundle bundle, grnn_error *error) {
+    if (bundle.edges == 0)
+        return GRNN_OK;
+    int64_t room =
+        (int64_t)layout->members[bundle.left / 2].nodes * layout->members[bundle.right / 2].nodes;
+    bundle.edges = GRNN_MIN(bundle.edges, room);
     GRNN_RESERVE(layout->bundles, layout->bundle_capacity, layout->bundle_count + 1, error);
-    layout->bundles[layout->bundle_count] = bundle;
-    layout->bundle_count += bundle.edges > 0;
+    layout->bundles[layout->bundle_count++] = bundle;
     return GRNN_OK;
 }
 
@@ -144,6 +149,8 @@ static int64_t copy_end(const planner *plan, int32_t *group, int32_t copy, int64
     int32_t community = *group / 2;
     const struct copies *copies = &plan->copies[community];
     *group = 2 * (copies->first + copy) + *group % 2;
+    if (copy >= copies->whole && copies->extra_nodes < 2)
+        return 0; // one node cannot stand on both sides
     double share = (double)copies->extra_nodes / plan->network->communities[community].nodes;
     return copy < copies->whole ? edges
                                 : (int64_t)((double)edges * share + grnn_random_unit(plan->random));

@@ -29,9 +29,10 @@ typedef struct {
     struct grnn_network_header {
         int64_t nodes, edges, isolated_nodes;
         int64_t community_count, bundle_count;
-        int32_t is_bipartite, is_forest; // the pools apart
+        int32_t is_bipartite, is_forest;                // the pools apart
+        int32_t pools_are_bipartite, pools_are_forests; // set if the whole network is
         double mean_path;
-        grnn_texture texture; // likewise
+        grnn_texture texture; // the pools apart
     } header;
     grnn_community *communities; // one for each of the model's profiles
     grnn_bundle *bundles;        // if bipartite, from side 0 to side 1
@@ -43,10 +44,11 @@ extern const grnn_part_kind grnn_network_part;
 void grnn_network_free(grnn_network *network);
 
 // Fills `communities`, in random order. It stays empty for a graph of small components only,
-// which is better learned whole. Near-linear.
+// which is better learned whole. Without `shares_pools`, each pool is one small component.
+// Near-linear.
 grnn_status grnn_network_cut(grnn_network *network, grnn_collection *communities,
-                             const grnn_graph *graph, uint64_t seed, grnn_pool *pool,
-                             grnn_error *error);
+                             const grnn_graph *graph, bool shares_pools, uint64_t seed,
+                             grnn_pool *pool, grnn_error *error);
 
 // Fills each draft's edges with a network of its size.
 grnn_status grnn_network_sample(const grnn_network *network, const grnn_sampling *sampling,

@@ -60,6 +60,36 @@ static bool are_bundles_possible(const grnn_network *network) {
     return true;
 }
 
+// A histogram is dealt to however many nodes it stands for, so one that counted too few could fill
+// a sample with hubs, far past the edges that were checked against the limit.
+static bool are_degrees_possible(const grnn_network *network) {
+    const struct grnn_network_header *header = &network->header;
+    const grnn_histograms *inside = &network->inside, *outside = &network->outside;
+    for (int64_t i = 0; i < header->community_count; i++) {
+        int64_t even = grnn_histograms_total(inside, 2 * i);
+        int64_t odd = grnn_histograms_total(inside, 2 * i + 1);
+        if (network->communities[i].component != GRNN_POOLED &&
+            (even + odd != network->communities[i].nodes || even == 0 ||
+             (odd > 0) != (header->is_bipartite != 0)))
+            return false;
+    }
+    int64_t kinds[2 * GRNN_MOST_BINS] = {0};
+    double ends = 0;
+    for (const grnn_bin_cell *cell = inside->cells; cell < inside->cells + inside->count; cell++) {
+        kinds[2 * cell->bin + cell->owner % 2] += cell->nodes;
+        ends += (double)(grnn_bin_start(cell->bin) * cell->nodes);
+    }
+    for (const grnn_bin_cell *cell = outside->cells; cell < outside->cells + outside->count;
+         cell++) {
+        kinds[cell->owner] -= cell->nodes;
+        ends += (double)(grnn_bin_start(cell->bin) * cell->nodes);
+    }
+    for (int kind = 0; kind < GRNN_COUNT(kinds); kind++)
+        if (kinds[kind] != 0)
+            return false;
+    return ends <= 2 * (double)header->edges;
+}
+
 static grnn_status read_part(void *part, int64_t profiles, grnn_record_reader *reader,
                              grnn_error *error) {
     grnn_network *network = part;
@@ -80,8 +110,11 @@ static grnn_status read_part(void *part, int64_t profiles, grnn_record_reader *r
     if (!are_communities_possible(network) || !are_bundles_possible(network))
         return GRNN_FAIL_DAMAGED(error, reader, "its communities are impossible");
     GRNN_TRY(grnn_histograms_read(&network->inside, 2 * profiles, header->nodes, reader, error));
-    return grnn_histograms_read(&network->outside, 2LL * GRNN_MOST_BINS, header->nodes, reader,
-                                error);
+    GRNN_TRY(grnn_histograms_read(&network->outside, 2LL * GRNN_MOST_BINS, header->nodes, reader,
+                                  error));
+    if (!are_degrees_possible(network))
+        return GRNN_FAIL_DAMAGED(error, reader, "its degrees do not fit its communities");
+    return GRNN_OK;
 }
 
 static void describe_part(const void *part, json_t *description) {

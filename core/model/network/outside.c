@@ -50,8 +50,9 @@ static void deal_degrees(joining *work, int kind, int32_t *bins) {
     grnn_random_shuffle(work->random, bins, count);
     for (int32_t i = 0; i < count; i++) {
         struct placed place = work->by_kind[first + i];
-        work->groups[place.group].excess += work->degrees[place.node] =
-            grnn_bin_draw(bins[i], work->random);
+        int32_t degree = grnn_bin_draw(bins[i], work->random);
+        work->degrees[place.node] = GRNN_MIN(degree, work->nodes);
+        work->groups[place.group].excess += work->degrees[place.node];
     }
 }
 

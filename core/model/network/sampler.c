@@ -92,7 +92,7 @@ static grnn_status finish_network(void *context, int64_t index, grnn_error *erro
     grnn_pool *pool = job->networks->pool;
     grnn_random random = grnn_random_stream(whole->key, GRNN_STREAM_NETWORK, 2);
     int64_t joined = join->layout.joined_count;
-    GRNN_TRY(grnn_parallel_try(pool, joined, settle, join, error));
+    GRNN_TRY(grnn_parallel_try(pool, join->layout.count, settle, join, error));
     GRNN_TRY(gather(join, 0, joined, whole, error));
     GRNN_TRY(grnn_join_members(join, whole, &random, error));
     GRNN_TRY(steer(join, whole, grnn_random_next(&random), pool, error));

@@ -30,11 +30,11 @@ static void exchange(grnn_edge *a, grnn_edge *b) {
     *b = kept;
 }
 
-// Also shuffles the edges, and drops the loops with which a draft may be padded.
-static grnn_status put_tree_first(settling *work, grnn_error *error) {
+// Also shuffles the edges, and drops the loops with which a draft may be padded. `parents` [nodes]
+// is zeroed, and ends as the sets of connected nodes.
+static void put_tree_first(settling *work, int32_t *parents) {
     grnn_edges *edges = &work->draft->edges;
-    GRNN_AUTO_FREE int32_t *parents = NULL;
-    GRNN_ALLOCATE(parents, work->draft->nodes, error);
+    work->tree = 0;
     for (int64_t i = 0; i < edges->count;) {
         grnn_edge *edge = &edges->items[i];
         exchange(edge, edge + grnn_random_below(&work->random, edges->count - i));
@@ -46,53 +46,90 @@ static grnn_status put_tree_first(settling *work, grnn_error *error) {
             exchange(edge, &edges->items[work->tree++]);
         i++;
     }
+}
+
+// Makes a whole tree of the first edges. A piece that is apart hangs on the end of a random one.
+static grnn_status span(settling *work, grnn_error *error) {
+    grnn_edges *edges = &work->draft->edges;
+    int32_t nodes = work->draft->nodes;
+    GRNN_AUTO_FREE int32_t *parents = NULL;
+    GRNN_ALLOCATE(parents, nodes, error);
+    put_tree_first(work, parents);
+    for (int32_t node = 0; work->tree < nodes - 1; node = (node + 1) % nodes) {
+        grnn_edge edge = work->tree ? edges->items[grnn_random_below(&work->random, work->tree)]
+                                    : (grnn_edge){0, nodes - 1};
+        *(node < work->side_ends[0] ? &edge.u : &edge.v) = node;
+        if (!grnn_sets_unite(parents, edge.u, edge.v))
+            continue;
+        GRNN_TRY(grnn_edges_add(edges, edge.u, edge.v, error));
+        exchange(&edges->items[edges->count - 1], &edges->items[work->tree++]);
+    }
     return GRNN_OK;
 }
 
-static bool is_leaf(const settling *work, int32_t node) {
-    return work->branches[node] == 1;
-}
-
-static int32_t *stem_of(const settling *work, grnn_edge *edge) {
-    return is_leaf(work, edge->u) ? &edge->v : is_leaf(work, edge->v) ? &edge->u : NULL;
-}
-
-// A leaf of the tree can hang anywhere.
-static void rehang(settling *work, int32_t *stem, int32_t node) {
-    work->branches[*stem]--;
-    work->branches[ *stem = node]++;
-}
-
-// Moves up to `count` leaves away from `side`.
-static void cross_over(settling *work, uint8_t *sides, int side, int64_t count) {
-    grnn_edge *tree = work->draft->edges.items;
-    for (grnn_edge *edge = tree; edge < tree + work->tree && count > 0; edge++) {
-        grnn_edge other = tree[grnn_random_below(&work->random, work->tree)];
-        int32_t *stem = stem_of(work, edge), node = sides[other.u] == side ? other.u : other.v;
-        if (!stem || sides[*stem] == side || is_leaf(work, node))
-            continue;
-        sides[edge->u + edge->v - *stem] = !side;
-        rehang(work, stem, node);
-        count--;
+static void count_ends(const settling *work, int64_t edges, int32_t *counts) {
+    memset(counts, 0, work->draft->nodes * sizeof *counts);
+    for (int64_t i = 0; i < edges; i++) {
+        counts[work->draft->edges.items[i].u]++;
+        counts[work->draft->edges.items[i].v]++;
     }
 }
 
-// The tree has two sides, which are made as large as the real community's.
+static int compare_degrees(const void *a, const void *b, void *degrees) {
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    int32_t rise = ((const int32_t *)degrees)[first] - ((const int32_t *)degrees)[second];
+    return rise ? rise : (grnn_mix(first) > grnn_mix(second)) * 2 - 1;
+}
+
+// Lists `count` nodes from `first` by ascending degree.
+static void rank_nodes(int32_t *ranked, int32_t first, int32_t count, int32_t *degrees) {
+    for (int32_t i = 0; i < count; i++)
+        ranked[i] = first + i;
+    qsort_r(ranked, count, sizeof *ranked, compare_degrees, degrees);
+}
+
+// By the first `edges` of the draft.
+static grnn_status find_sides(const grnn_draft *draft, int64_t edges, uint8_t *sides,
+                              grnn_error *error) {
+    GRNN_AUTO(grnn_graph) graph = {0};
+    GRNN_TRY(grnn_graph_build(&graph, draft->nodes, draft->edges.items, edges, error));
+    return grnn_sides_find(sides, &(bool){true}, &graph, error);
+}
+
+static void keep_edges_across(grnn_edges *edges, const uint8_t *sides) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < edges->count; i++)
+        if (sides[edges->items[i].u] != sides[edges->items[i].v])
+            edges->items[kept++] = edges->items[i];
+    edges->count = kept;
+}
+
+// The tree's two sides are made exactly as large as the real community's, by moving its least
+// nodes. On a side of a few hubs, every node too many would be dealt a hub's degree.
 static grnn_status choose_sides(settling *work, uint8_t *sides, grnn_error *error) {
-    int32_t nodes = work->draft->nodes, odd = 0;
-    GRNN_AUTO(grnn_graph) tree = {0};
-    GRNN_TRY(grnn_graph_build(&tree, nodes, work->draft->edges.items, work->tree, error));
-    GRNN_TRY(grnn_sides_find(sides, &(bool){true}, &tree, error));
-    for (int32_t node = 0; node < nodes; node++)
-        odd += sides[node];
+    int32_t nodes = work->draft->nodes;
+    GRNN_AUTO_FREE int32_t *ranked = NULL;
+    GRNN_ALLOCATE(ranked, nodes, error);
+    GRNN_TRY(find_sides(work->draft, work->tree, sides, error));
     int64_t wanted = grnn_histograms_total(&work->network->inside, 2LL * work->draft->profile + 1) *
                      nodes / work->network->communities[work->draft->profile].nodes;
-    if ((2LL * odd > nodes) != (2 * wanted > nodes)) {
+    wanted = GRNN_MIN(GRNN_MAX(wanted, 1), nodes - 1);
+    int64_t odd = 0;
+    for (int32_t node = 0; node < nodes; node++)
+        odd += sides[node];
+    if ((2 * odd > nodes) != (2 * wanted > nodes)) {
         for (int32_t node = 0; node < nodes; node++)
             sides[node] ^= 1;
         odd = nodes - odd;
     }
-    cross_over(work, sides, odd > wanted, llabs(odd - wanted));
+    count_ends(work, work->tree, work->branches);
+    rank_nodes(ranked, 0, nodes, work->branches);
+    for (const int32_t *node = ranked; odd != wanted; node++) {
+        uint8_t side = odd < wanted;
+        odd += side - sides[*node];
+        sides[*node] = side;
+    }
+    work->side_ends[0] = nodes - (int32_t)wanted;
     return GRNN_OK;
 }
 
@@ -105,26 +142,15 @@ static grnn_status sort_sides(settling *work, grnn_error *error) {
     GRNN_ALLOCATE(sides, nodes, error);
     GRNN_ALLOCATE(names, nodes, error);
     GRNN_TRY(choose_sides(work, sides, error));
-    for (int32_t node = 0; node < nodes; node++)
-        work->side_ends[0] -= sides[node];
+    keep_edges_across(edges, sides);
     int32_t next[2] = {0, work->side_ends[0]};
     for (int32_t node = 0; node < nodes; node++)
         names[node] = next[sides[node]]++;
-    int64_t kept = 0;
     for (int64_t i = 0; i < edges->count; i++) {
-        int32_t u = edges->items[i].u, v = edges->items[i].v;
-        if (sides[u] != sides[v])
-            edges->items[kept++] =
-                (grnn_edge){GRNN_MIN(names[u], names[v]), GRNN_MAX(names[u], names[v])};
+        int32_t u = names[edges->items[i].u], v = names[edges->items[i].v];
+        edges->items[i] = (grnn_edge){GRNN_MIN(u, v), GRNN_MAX(u, v)};
     }
-    edges->count = kept;
-    return GRNN_OK;
-}
-
-static int compare_degrees(const void *a, const void *b, void *degrees) {
-    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
-    int32_t rise = ((const int32_t *)degrees)[first] - ((const int32_t *)degrees)[second];
-    return rise ? rise : (grnn_mix(first) > grnn_mix(second)) * 2 - 1;
+    return span(work, error);
 }
 
 static grnn_status take_degrees(settling *work, int side, int32_t *bins, grnn_error *error) {
@@ -134,9 +160,7 @@ static grnn_status take_degrees(settling *work, int side, int32_t *bins, grnn_er
     GRNN_AUTO_FREE int32_t *dealt = NULL;
     GRNN_ALLOCATE(ranked, count, error);
     GRNN_ALLOCATE(dealt, count, error);
-    for (int32_t i = 0; i < count; i++)
-        ranked[i] = first + i;
-    qsort_r(ranked, count, sizeof *ranked, compare_degrees, work->surplus);
+    rank_nodes(ranked, first, count, work->surplus);
     grnn_histograms_deal(&work->network->inside, 2LL * work->draft->profile + side, dealt, count,
                          &work->random);
     for (int32_t i = 0; i < count; i++) {
@@ -172,7 +196,11 @@ static int32_t find_needy(const settling *work, const int32_t *order, int32_t cu
     return -1;
 }
 
-// What surplus is left lies on the tree.
+static int32_t *stem_of(const settling *work, grnn_edge *edge) {
+    return work->branches[edge->u] == 1 ? &edge->v : work->branches[edge->v] == 1 ? &edge->u : NULL;
+}
+
+// What surplus is left lies on the tree, whose leaves can hang anywhere.
 static grnn_status move_leaves(settling *work, grnn_error *error) {
     GRNN_AUTO_FREE int32_t *order = NULL;
     GRNN_ALLOCATE(order, work->draft->nodes, error);
@@ -187,7 +215,9 @@ static grnn_status move_leaves(settling *work, grnn_error *error) {
             continue;
         work->surplus[*stem]--;
         work->surplus[needy]++;
-        rehang(work, stem, needy);
+        work->branches[*stem]--;
+        work->branches[needy]++;
+        *stem = needy;
     }
     return GRNN_OK;
 }
@@ -210,12 +240,22 @@ static grnn_status fill(settling *work, grnn_error *error) {
                            &work->draft->dropped_stubs, error);
 }
 
-static void count_ends(const settling *work, int64_t edges, int32_t *counts) {
-    memset(counts, 0, work->draft->nodes * sizeof *counts);
-    for (int64_t i = 0; i < edges; i++) {
-        counts[work->draft->edges.items[i].u]++;
-        counts[work->draft->edges.items[i].v]++;
+// A pool keeps the degrees and the components that were drawn, but no cycle of a kind that the
+// whole network lacks.
+static grnn_status settle_pool(settling *work, grnn_error *error) {
+    grnn_draft *draft = work->draft;
+    if (work->network->header.pools_are_forests) {
+        GRNN_AUTO_FREE int32_t *parents = NULL;
+        GRNN_ALLOCATE(parents, draft->nodes, error);
+        put_tree_first(work, parents);
+        draft->edges.count = work->tree;
+    } else if (work->network->header.pools_are_bipartite) {
+        GRNN_AUTO_FREE uint8_t *sides = NULL;
+        GRNN_ALLOCATE(sides, draft->nodes, error);
+        GRNN_TRY(find_sides(draft, draft->edges.count, sides, error));
+        keep_edges_across(&draft->edges, sides);
     }
+    return GRNN_OK;
 }
 
 grnn_status grnn_settle_member(const grnn_join *join, int64_t member, grnn_error *error) {
@@ -225,8 +265,9 @@ grnn_status grnn_settle_member(const grnn_join *join, int64_t member, grnn_error
             .side_ends = {draft->nodes, draft->nodes}};
     GRNN_ALLOCATE(work.branches, draft->nodes, error);
     GRNN_ALLOCATE(work.surplus, draft->nodes, error);
-    GRNN_TRY(put_tree_first(&work, error));
-    count_ends(&work, work.tree, work.branches);
+    if (member >= join->layout.joined_count)
+        return settle_pool(&work, error);
+    GRNN_TRY(span(&work, error));
     if (join->network->header.is_bipartite)
         GRNN_TRY(sort_sides(&work, error));
     int32_t first = join->group_starts[2 * member];
