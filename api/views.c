@@ -37,7 +37,7 @@ static json_t *view_item(const json_t *item) {
                                                  "guarantee_verified", "scores")));
         return view;
     }
-    return json_object();
+    return id ? json_object() : members_named(item, NAMES("format")); // of a download
 }
 
 static bool sees_all(const api_request *request) {

@@ -22,12 +22,12 @@ static void grnn_sampling_free(grnn_sampling *sampling) {
     free(sampling->drafts);
 }
 
-// Requests for different sizes share no draws. Else one could repeat a seed at the next size, and
-// get a near twin of a copy that the guard has turned away.
-static uint64_t seed_for_size(const grnn_sample_options *options) {
+// Requests for different sizes build their graphs from different draws. Else one could repeat a
+// seed at the next size, and get a near twin of a copy that the guard has turned away.
+static uint64_t salt_for_size(const grnn_sample_options *options) {
     uint64_t scale;
     memcpy(&scale, &options->scale, sizeof scale);
-    return options->seed ^ grnn_mix(options->nodes ^ grnn_mix(scale));
+    return grnn_mix(options->nodes ^ grnn_mix(scale));
 }
 
 // No training graph lends its size twice before every other has once.
@@ -38,13 +38,13 @@ static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options
     const grnn_network *network = model->parts.of[GRNN_PART_NETWORK];
     GRNN_AUTO_FREE int32_t *profiles = NULL;
     GRNN_ALLOCATE(profiles, model->profile_count, error);
-    uint64_t seed = seed_for_size(options);
+    uint64_t salt = salt_for_size(options);
     double total_nodes = 0, expected_edges = 0;
     for (int64_t i = 0; i < sampling->count; i++) {
-        grnn_random random = grnn_random_stream(seed, GRNN_STREAM_SAMPLE, i);
+        grnn_random random = grnn_random_stream(options->seed, GRNN_STREAM_SAMPLE, i);
         int64_t place = i % model->profile_count;
         if (place == 0) {
-            grnn_random deal = grnn_random_stream(seed, GRNN_STREAM_DEAL, i);
+            grnn_random deal = grnn_random_stream(options->seed, GRNN_STREAM_DEAL, i);
             grnn_random_permutation(&deal, profiles, (int32_t)model->profile_count);
         }
         int32_t profile = profiles[place];
@@ -62,7 +62,7 @@ static grnn_status draw_sizes(grnn_sampling *sampling, const grnn_sample_options
         if (nodes > INT32_MAX || fmax(total_nodes, expected_edges) > (double)sampling->edge_limit)
             return grnn_fail_sample_size(sampling->edge_limit, error);
         sampling->drafts[i] =
-            (grnn_draft){(int32_t)nodes, profile, .key = grnn_random_next(&random)};
+            (grnn_draft){(int32_t)nodes, profile, .key = grnn_random_next(&random) ^ salt};
     }
     return GRNN_OK;
 }

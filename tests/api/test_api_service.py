@@ -4,7 +4,6 @@ import http.client
 import json
 import os
 import re
-import signal
 import socket
 import ssl
 import subprocess
@@ -49,7 +48,7 @@ def test_the_watchdog_is_fed(supervisor, start_daemon, monkeypatch):
     daemon = start_daemon()
     assert "READY" in hear(supervisor)
     assert [hear(supervisor) for _ in range(3)] == [{"WATCHDOG": "1"}] * 3
-    daemon.process.send_signal(signal.SIGTERM)
+    daemon.stop()
     wait_until(lambda: "STOPPING" in hear(supervisor), "the stop")
 
 
