@@ -15,7 +15,7 @@ enum {
 
 // Without a budget: this many passes over the nodes, within bounds on updates and on multiply-adds.
 // More passes start to learn small datasets by heart.
-#define DEFAULT_PASSES 60.0
+#define DEFAULT_PASSES 120.0
 #define DEFAULT_WORK 1.2e12
 enum { LEAST_DEFAULT_UPDATES = 1500, MOST_DEFAULT_UPDATES = 24000 };
 
