@@ -24,7 +24,7 @@ from recipes import (
 @pytest.mark.parametrize("method", ["split-merge", "merge-split"])
 def test_a_method_of_several_networks_gives_one_model(daemon, method):
     dataset = make_grids(daemon)
-    fields = {"method": method, "levels": 2, "updates": 2}
+    fields = {"method": method, "levels": 2, "updates": 2, "seed": 1}
     estimate = daemon.post("/v1/jobs", dataset_id=dataset, dry_run=True, **fields)
     job = daemon.train(dataset, **fields)
     model = daemon.post(f"/v1/models/{job['model_id']}/load")

@@ -121,7 +121,8 @@ static void check_rows(int32_t nodes, double probability, const char *members, b
 int main(void) {
     test_orders_are_breadth_first();
     test_orders_are_uniform_on_a_clique();
-#define ONE_GRAPH "'architecture': 'graphrnn-s', 'batch_size': 1, 'segment_length': 7"
+#define ONE_GRAPH                                                                                  \
+    "'architecture': 'graphrnn-s', 'communities': false, 'batch_size': 1, 'segment_length': 7"
     check_rows(60, 0.02, ONE_GRAPH, true); // many components and isolated nodes
     check_rows(60, 0.2, ONE_GRAPH, true);
     check_rows(60, 0.2, ONE_GRAPH ", 'window': 5", false);
