@@ -2,6 +2,7 @@
 #include "graph/components.h"
 #include "model/compound/merge_split.h"
 #include "model/dense/dense.h"
+#include "model/smooth.h"
 #include "model/sparse/frontier.h"
 #include "model/sparse/guide.h"
 #include "training.h"
@@ -222,6 +223,36 @@ static void test_samples_keep_their_kind(const machine *m, const char *members, 
     }
 }
 
+// One graph, sampled at a hundred times its size.
+static void test_growth(const machine *m, const char *members, int32_t nodes, double probability) {
+    grnn_collection graphs = {0};
+    add_random_graph(&graphs, nodes, probability);
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    train(&trainer, m, graphs, members);
+    CHECK_OK(grnn_model_smooth(&trainer.model, &trainer.graphs, nodes, &failure));
+    GRNN_AUTO(grnn_collection)
+    drawn = sample(m, &trainer.model, (grnn_sample_options){.count = 2, .scale = 100});
+    for (const grnn_graph *graph = drawn.graphs; graph < drawn.graphs + drawn.count; graph++) {
+        GRNN_AUTO(grnn_partition) components = {0};
+        CHECK_OK(grnn_components_find(&components, graph, NULL, &failure));
+        CHECK(components.count == (probability > 0 ? 1 : graph->nodes));
+        CHECK(graph->edges == graph->nodes - components.count);
+    }
+}
+
+static void test_spans_share_their_graphs(const machine *m) {
+    char members[256], path[] = "/tmp/grnn-test-XXXXXX";
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    CHECK_OK(open_trainer(&trainer, m, shapes_of(PATH, 8),
+                          job(members, "graphrnn-sparse", GRNN_SPLIT_MERGE, 1)));
+    trainer.model.profile_count = 1;
+    CHECK(close(mkstemp(path)) == 0);
+    CHECK_OK(grnn_model_save(&trainer.model, path, &failure));
+    GRNN_AUTO(grnn_model) loaded = {0};
+    CHECK_FAILS(grnn_model_load(&loaded, path, &failure), GRNN_CORRUPT, "other graphs");
+    unlink(path);
+}
+
 static grnn_plan plan_for(const machine *m, const char *members) {
     GRNN_AUTO(grnn_trainer) trainer = {0};
     CHECK_OK(open_trainer(&trainer, m, shapes_of(LADDER, 300), members));
@@ -285,9 +316,15 @@ int main(void) {
                 test_samples_keep_their_kind(
                     &m, job(members, architectures[i], methods[method], levels),
                     CLIQUE + (i + levels) % 3);
+        job(members, "graphrnn-sparse", methods[method], 2);
+        test_growth(&m, members, 1, 1);
+        test_growth(&m, members, 2, 1);
+        for (int32_t nodes = 3; nodes < 7; nodes++) // their noise has either sign
+            test_growth(&m, members, nodes, 0);
         test_levels_save_memory(&m, methods[method]);
         test_gradients(&m, methods[method]);
     }
     test_samples_keep_their_kind(&m, "'architecture': 'graphrnn', 'updates': 1", PATH);
     test_levels_stop_where_they_gain_nothing(&m);
+    test_spans_share_their_graphs(&m);
 }

@@ -163,22 +163,12 @@ static grnn_status plan_coarse(const sample_job *job, int64_t index, grnn_error 
     grnn_draft *coarse = &job->coarse[index];
     coarse->profile = (int32_t)(draft->profile * matchings + grnn_random_below(&random, matchings));
     coarse->key = grnn_random_next(&random);
-    double share = grnn_shares_of(job->merged, coarse->profile)[compound->levels].nodes;
+    // Shares are blurred, and each node that the coarse graph lacks becomes an edge.
+    const grnn_level_shares *shares = grnn_shares_of(job->merged, coarse->profile);
+    double share = shares[0].edges > 0 ? shares[compound->levels].nodes : 1;
     coarse->nodes = (int32_t)fmax(round(draft->nodes * fmin(share, 1)),
                                   ceil(ldexp(draft->nodes, -compound->levels)));
     GRNN_ALLOCATE(coarse->labels, coarse->nodes, error);
-    return GRNN_OK;
-}
-
-// An architecture takes a lone node or edge for something that comes in numbers. Here it is a
-// connected graph that has been merged down to that, so at a larger size it is a path.
-static grnn_status connect_tiny(const grnn_merged *merged, grnn_draft *coarse, grnn_error *error) {
-    grnn_profile like = merged->compound.network.profiles[coarse->profile];
-    if (like.nodes > 2 || like.edges != like.nodes - 1)
-        return GRNN_OK;
-    coarse->edges.count = 0;
-    for (int32_t node = 1; node < coarse->nodes; node++)
-        GRNN_TRY(grnn_edges_add(&coarse->edges, node - 1, node, error));
     return GRNN_OK;
 }
 
@@ -191,8 +181,6 @@ grnn_status grnn_merge_split_sample(const grnn_sampling *sampling, grnn_error *e
     coarse.model = &job.merged->compound.network;
     coarse.drafts = job.coarse;
     GRNN_TRY(grnn_fill_drafts(&coarse, error));
-    for (int64_t i = 0; i < sampling->count; i++)
-        GRNN_TRY(connect_tiny(job.merged, &job.coarse[i], error));
 
     int64_t even = GRNN_CEIL_DIV(sampling->count, grnn_pool_threads(sampling->pool));
     job.team_size = sampling->backend->device == GRNN_DEVICE_CPU

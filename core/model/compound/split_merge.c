@@ -40,6 +40,8 @@ static grnn_status fit(grnn_model *model, const grnn_fit_request *request, grnn_
 static grnn_status read_details(grnn_model *model, grnn_record_reader *reader, grnn_error *error) {
     GRNN_TRY(grnn_compound_create(model, sizeof(grnn_compound), error));
     GRNN_TRY(grnn_compound_read(model, reader, error));
+    if (((const grnn_compound *)model->details)->network.profile_count != model->profile_count)
+        return GRNN_FAIL_DAMAGED(error, reader, "its networks learned from other graphs");
     if (lay_out(model, error) != GRNN_OK)
         return GRNN_FAIL_DAMAGED(error, reader, "it has too many networks");
     return GRNN_OK;

@@ -56,9 +56,27 @@ static int compare_parts(const void *a, const void *b) {
                                          : first->first_node - second->first_node;
 }
 
+// A lone node or edge is too little to take after. It is connected, so it grows into a path.
+static bool grows_into_path(const grnn_model *model, const grnn_draft *draft) {
+    grnn_profile like = model->profiles[draft->profile];
+    return like.nodes <= 2 && like.edges == like.nodes - 1 && draft->nodes > like.nodes;
+}
+
+// A later span finds it laid.
+static grnn_status lay_path(grnn_draft *draft, grnn_error *error) {
+    for (int32_t node = (int32_t)draft->edges.count + 1; node < draft->nodes; node++)
+        GRNN_TRY(grnn_edges_add(&draft->edges, node - 1, node, error));
+    return GRNN_OK;
+}
+
 grnn_status grnn_parts_plan(grnn_parts *parts, const grnn_sampling *sampling, grnn_error *error) {
     int64_t total_edges = 0;
     for (int64_t index = 0; index < sampling->count; index++) {
+        if (grows_into_path(sampling->model, &sampling->drafts[index])) {
+            GRNN_TRY(lay_path(&sampling->drafts[index], error));
+            total_edges += sampling->drafts[index].edges.count;
+            continue;
+        }
         int64_t first = parts->count, edges = 0;
         int32_t nodes = 0;
         GRNN_TRY(list_parts(parts, sampling, index, error));
