@@ -37,6 +37,7 @@ add_subdirectory(api)
 add_subdirectory(daemon)
 add_subdirectory(daemon/worker)
 add_subdirectory(clients/cli)
+add_subdirectory(packaging)
 
 if(GRNN_FUZZ)
   add_subdirectory(tests/fuzz)

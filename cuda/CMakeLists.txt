@@ -51,4 +51,4 @@ target_link_libraries(graphrnn-cuda PRIVATE CUDA::cublas)
 set(nvcc_flags -ftz=true -lineinfo -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
   $<$<BOOL:${GRNN_WERROR}>:--Werror=all-warnings>)
 target_compile_options(graphrnn-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
-install(TARGETS graphrnn-cuda LIBRARY DESTINATION lib/graphrnn)
+install(TARGETS graphrnn-cuda LIBRARY DESTINATION lib/graphrnn COMPONENT cuda)
