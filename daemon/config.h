@@ -7,13 +7,13 @@
 #include "daemon/log.h"
 
 typedef struct {
-    grnn_text config, state_dir, tls_certificate, tls_key, restore;
+    grnn_text config, state_dir, tls_certificate, tls_key, launcher, restore;
     api_settings api;
     grnn_device device;
     log_format log_format;
     int64_t threads, resident_bytes;
     int64_t max_unpacked_bytes, max_edges, max_queued_jobs;
-    int64_t import_workers, sampling_jobs, worker_retries, training_niceness;
+    int64_t import_workers, sampling_jobs, launched_jobs, worker_retries, training_niceness;
     double checkpoint_seconds, stall_seconds, silence_seconds, stop_seconds;
     double sample_retention_days;
     service_quotas quotas; // of the tokens that have none of their own

@@ -40,6 +40,8 @@ grnn_status service_train(service_operation *operation, json_t *job, grnn_error 
                         "release", folder_file(job_id, RELEASE_FILE).text, "checkpoint",
                         folder_file(job_id, CHECKPOINT_FILE).text, "checkpoint_seconds",
                         operation->service->config->checkpoint_seconds));
+    if (operation->task.uses_launcher)
+        json_object_set_new(task, "lock", json_string(folder_file(job_id, LOCK_FILE).text));
     return operation_run(operation, WORKER_JOB, task, commit_trained, error);
 }
 

@@ -15,13 +15,16 @@
 enum {
     READ_BYTES = 16 << 10,
     LONGEST_LINE = 16 << 20,
+    GRACE_MILLISECONDS = 10000,
 };
 
 struct child_process {
     uv_process_t process;
     uv_pipe_t input, output;
     uv_shutdown_t shutdown;
+    uv_timer_t grace; // closed last
     int open_handles;
+    bool is_launcher;
     process_listener listener;
     char *unread;
     int64_t length, capacity;
@@ -35,7 +38,9 @@ typedef struct {
 
 static void on_close(uv_handle_t *handle) {
     child_process *child = handle->data;
-    if (--child->open_handles > 0)
+    if (--child->open_handles == 1)
+        uv_close((uv_handle_t *)&child->grace, on_close);
+    if (child->open_handles > 0)
         return;
     child->listener.on_end(child, child->cause, child->listener.owner);
     free(child->unread);
@@ -100,12 +105,14 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
         close_once(&child->output);
 }
 
-child_process *process_start(uv_loop_t *loop, char **arguments, process_listener listener) {
+child_process *process_start(uv_loop_t *loop, char **arguments, bool is_launcher,
+                             process_listener listener) {
     child_process *child = calloc(1, sizeof *child);
     if (!child)
         return NULL;
     uv_pipe_init(loop, &child->input, false);
     uv_pipe_init(loop, &child->output, false);
+    uv_timer_init(loop, &child->grace);
     uv_stdio_container_t streams[] = {
         {UV_CREATE_PIPE | UV_READABLE_PIPE, .data.stream = (uv_stream_t *)&child->input},
         {UV_CREATE_PIPE | UV_WRITABLE_PIPE, .data.stream = (uv_stream_t *)&child->output},
@@ -117,8 +124,9 @@ child_process *process_start(uv_loop_t *loop, char **arguments, process_listener
                                     .stdio = streams,
                                     .stdio_count = GRNN_COUNT(streams)};
     int outcome = uv_spawn(loop, &child->process, &options);
-    child->process.data = child->input.data = child->output.data = child;
-    child->open_handles = 3;
+    child->process.data = child->input.data = child->output.data = child->grace.data = child;
+    child->open_handles = 4;
+    child->is_launcher = is_launcher;
     child->listener = listener;
     if (outcome == 0) {
         uv_read_start((uv_stream_t *)&child->output, on_allocate, on_read);
@@ -193,9 +201,26 @@ void process_terminate(child_process *child) {
         uv_process_kill(&child->process, SIGTERM);
 }
 
+static void kill_now(child_process *child) {
+    if (is_alive(child))
+        uv_process_kill(&child->process, SIGKILL);
+}
+
+// Something that the launcher started may still hold its output open.
+static void on_grace_over(uv_timer_t *timer) {
+    child_process *child = timer->data;
+    kill_now(child);
+    close_once(&child->output);
+}
+
 void process_kill(child_process *child, const char *cause) {
     if (!child->cause[0])
         snprintf(child->cause, sizeof child->cause, "%s", cause);
-    if (is_alive(child))
-        uv_process_kill(&child->process, SIGKILL);
+    if (!child->is_launcher) {
+        kill_now(child);
+    } else if (!uv_is_active((uv_handle_t *)&child->grace)) {
+        close_once(&child->input);
+        process_terminate(child);
+        uv_timer_start(&child->grace, on_grace_over, GRACE_MILLISECONDS, 0);
+    }
 }

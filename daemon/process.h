@@ -16,8 +16,10 @@ typedef struct {
     void *owner;
 } process_listener;
 
-// NULL only when out of memory: a program that cannot start is reported as an end.
-child_process *process_start(uv_loop_t *loop, char **arguments, process_listener listener);
+// NULL only when out of memory: a program that cannot start is reported as an end. A launcher is a
+// child that runs the real program elsewhere.
+child_process *process_start(uv_loop_t *loop, char **arguments, bool is_launcher,
+                             process_listener listener);
 
 void process_send(child_process *child, const json_t *line);
 void process_end_input(child_process *child);
@@ -28,5 +30,6 @@ double process_seconds(const child_process *child);
 void process_lower_priority(child_process *child, int niceness);
 void process_terminate(child_process *child);
 
-// `cause` completes "the worker ...", and is what on_end is told.
+// `cause` completes "the worker ...", and is what on_end is told. A launcher first gets the end of
+// its input, SIGTERM, and some seconds to withdraw what it started.
 void process_kill(child_process *child, const char *cause);

@@ -15,7 +15,7 @@ enum {
 
 struct job_slot {
     service_state *service;
-    bool is_for_training;
+    bool is_for_training, uses_launcher;
     const char *device; // NULL takes a job for any
     int gpu;
     item_id job;                  // empty while the slot is free
@@ -154,6 +154,7 @@ static grnn_status fill(job_slot *slot, grnn_error *error) {
     slot->operation->on_commit = on_commit;
     slot->operation->task.progress = on_progress;
     slot->operation->task.gpu = slot->gpu;
+    slot->operation->task.uses_launcher = slot->uses_launcher;
     slot->operation->is_job = true;
     operation_begin(slot->operation, type_of(job)->run, json_incref(job));
     return GRNN_OK;
@@ -186,15 +187,24 @@ static grnn_status requeue(sqlite3 *database, grnn_error *error) {
                         "WHERE status = 'running'");
 }
 
+static job_slot training_slot(service_state *service, int index, int gpus) {
+    if (service->config->launcher[0])
+        return (job_slot){service, .is_for_training = true, .uses_launcher = true};
+    if (index > 0)
+        return (job_slot){service, .is_for_training = true, .device = "cuda", .gpu = index - 1};
+    // Without a GPU, a job queued for one on an earlier start must still run, or fail.
+    return (job_slot){service, .is_for_training = true, .device = gpus ? "cpu" : NULL};
+}
+
 grnn_status scheduler_start(service_state *service, int gpus, grnn_error *error) {
     job_scheduler *scheduler = &service->scheduler;
-    GRNN_ALLOCATE(scheduler->slots, 1 + gpus + service->config->sampling_jobs, error);
+    const daemon_config *config = service->config;
+    int trainers = config->launcher[0] ? (int)config->launched_jobs : 1 + gpus;
+    GRNN_ALLOCATE(scheduler->slots, trainers + config->sampling_jobs, error);
     job_slot *slot = scheduler->slots;
-    // Without a GPU, a job queued for one on an earlier start must still run, or fail.
-    *slot++ = (job_slot){service, .is_for_training = true, .device = gpus ? "cpu" : NULL};
-    for (int gpu = 0; gpu < gpus; gpu++)
-        *slot++ = (job_slot){service, .is_for_training = true, .device = "cuda", .gpu = gpu};
-    for (int i = 0; i < service->config->sampling_jobs; i++)
+    for (int i = 0; i < trainers; i++)
+        *slot++ = training_slot(service, i, gpus);
+    for (int i = 0; i < config->sampling_jobs; i++)
         *slot++ = (job_slot){service, .is_for_training = false};
     scheduler->slot_count = (int)(slot - scheduler->slots);
     uv_timer_init(service->loop, &scheduler->timer);

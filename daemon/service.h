@@ -18,6 +18,7 @@
 #define MODEL_FILE "model"
 #define CHECKPOINT_FILE "checkpoint"
 #define RELEASE_FILE "release"
+#define LOCK_FILE "lock"
 
 typedef struct {
     int64_t since; // Unix time

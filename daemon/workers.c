@@ -2,6 +2,7 @@
 
 #include <libgen.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "api/errors.h"
@@ -12,6 +13,8 @@
 
 enum {
     LOOKS_A_STALL = 10,
+    BEATS_A_LOOK = 2,
+    MOST_LAUNCHER_WORDS = sizeof(grnn_text) / 2,
 };
 
 // Of one core. A driver's threads stir a little even in a worker that hangs.
@@ -45,8 +48,29 @@ static void finish(worker_pool *pool, worker_task *task, json_t *line) {
     task->done(task, task->is_cancelled ? NULL : result);
 }
 
+// The task is sent only now, so a worker that starts after its daemon has gone gets none.
+static bool on_heartbeat(worker_pool *pool, child_process *child, double seconds) {
+    worker_task *task;
+    TAILQ_FOREACH(task, &pool->tasks, link) {
+        if (task->child == child)
+            break;
+    }
+    if (!task || !task->uses_launcher)
+        return false;
+    task->heartbeat = seconds;
+    if (task->is_pending) {
+        task->is_pending = false;
+        task->heard_at = grnn_seconds();
+        process_send(child, task->request);
+    }
+    return true;
+}
+
 static bool on_line(child_process *child, json_t *line, void *owner) {
     worker_pool *pool = owner;
+    json_t *heartbeat = json_object_get(line, "heartbeat");
+    if (heartbeat)
+        return on_heartbeat(pool, child, json_number_value(heartbeat));
     worker_task *task;
     TAILQ_FOREACH(task, &pool->tasks, link) {
         if (task->child == child &&
@@ -124,32 +148,47 @@ static void on_end(child_process *child, const char *cause, void *owner) {
     dispatch_soon(pool);
 }
 
+// Cuts `text` up, and returns how many words it has.
+static int split_words(char *text, char **words) {
+    int count = 0;
+    for (char *word; (word = strsep(&text, " \t"));)
+        if (*word)
+            words[count++] = word;
+    return count;
+}
+
 static child_process *spawn(worker_pool *pool, const worker_task *task) {
     const daemon_config *config = pool->config;
     const struct {
         char *name;
-        int64_t value;
+        double value;
         bool is_wanted;
     } numbers[] = {
-        {"--parent", getpid(), true},
+        {"--parent", getpid(), !task->uses_launcher},
+        {"--heartbeat", GRNN_MIN(config->stall_seconds / LOOKS_A_STALL / BEATS_A_LOOK, 60),
+         task->uses_launcher},
         {"--gpu", task->gpu, task->gpu > 0},
-        {"--threads", config->threads, config->threads > 0},
-        {"--resident-bytes", config->resident_bytes, true},
+        {"--threads", (double)config->threads, config->threads > 0},
+        {"--resident-bytes", (double)config->resident_bytes, true},
     };
     char texts[GRNN_COUNT(numbers)][24];
-    char *arguments[2 * GRNN_COUNT(numbers) + 5] = {pool->program, "--device",
-                                                    (char *)grnn_device_names[config->device]};
-    int count = 3;
+    char *arguments[MOST_LAUNCHER_WORDS + 2 * GRNN_COUNT(numbers) + 5] = {0};
+    grnn_text launcher;
+    memcpy(launcher, config->launcher, sizeof launcher);
+    int count = task->uses_launcher ? split_words(launcher, arguments) : 0;
+    arguments[count++] = pool->program;
+    arguments[count++] = "--device";
+    arguments[count++] = (char *)grnn_device_names[config->device];
     for (int i = 0; i < GRNN_COUNT(numbers); i++) {
         if (!numbers[i].is_wanted)
             continue;
-        snprintf(texts[i], sizeof texts[i], "%jd", numbers[i].value);
+        snprintf(texts[i], sizeof texts[i], "%.16g", numbers[i].value);
         arguments[count++] = numbers[i].name;
         arguments[count++] = texts[i];
     }
     arguments[count] = is_served(task) ? "--serve" : "-";
-    child_process *child =
-        process_start(pool->loop, arguments, (process_listener){on_line, on_end, pool});
+    child_process *child = process_start(pool->loop, arguments, task->uses_launcher,
+                                         (process_listener){on_line, on_end, pool});
     pool->children += child != NULL;
     return child;
 }
@@ -164,6 +203,9 @@ static void launch(worker_pool *pool, worker_task *task) {
         return;
     }
     task->heard_at = grnn_seconds();
+    task->is_pending = task->uses_launcher;
+    if (task->is_pending)
+        return;
     if (task->role == WORKER_JOB)
         process_lower_priority(task->child, (int)pool->config->training_niceness);
     process_send(task->child, task->request);
@@ -193,7 +235,8 @@ static void dispatch(uv_timer_t *timer) {
 
 // Most tasks say nothing until they end, so one whose worker computes is given far longer.
 static void kill_if_stalled(const daemon_config *config, worker_task *task) {
-    double now = grnn_seconds(), used = process_seconds(task->child);
+    double now = grnn_seconds();
+    double used = task->uses_launcher ? task->heartbeat : process_seconds(task->child);
     if (used - task->processor_seconds > LEAST_BUSY_SHARE * config->stall_seconds / LOOKS_A_STALL)
         task->busy_at = now;
     task->processor_seconds = used;
@@ -207,7 +250,7 @@ static void kill_the_stalled(uv_timer_t *timer) {
     worker_pool *pool = timer->data;
     worker_task *task;
     TAILQ_FOREACH(task, &pool->tasks, link) {
-        if (task->child)
+        if (task->child && !task->is_pending)
             kill_if_stalled(pool->config, task);
     }
 }
@@ -238,7 +281,7 @@ grnn_status workers_submit(worker_pool *pool, worker_task *task, grnn_error *err
     task->crashes = 0;
     task->child = NULL;
     task->last_line = NULL;
-    task->is_cancelled = false;
+    task->is_pending = task->is_cancelled = false;
     TAILQ_INSERT_TAIL(&pool->tasks, task, link);
     dispatch_soon(pool);
     return GRNN_OK;
@@ -274,12 +317,21 @@ static void cancel_all(uv_timer_t *timer) {
     }
 }
 
+// On SIGTERM, srun would kill the worker outright.
+static void ask_to_checkpoint(worker_task *task) {
+    GRNN_AUTO_JSON json_t *line = json_object();
+    if (task->uses_launcher)
+        process_send(task->child, line);
+    else
+        process_terminate(task->child);
+}
+
 void workers_stop(worker_pool *pool, void (*on_stopped)(void *owner)) {
     pool->on_stopped = on_stopped;
     worker_task *task;
     TAILQ_FOREACH(task, &pool->tasks, link) {
-        if (task->role == WORKER_JOB && task->child)
-            process_terminate(task->child);
+        if (task->role == WORKER_JOB && task->child && !task->is_pending)
+            ask_to_checkpoint(task);
         else
             workers_cancel(pool, task);
     }

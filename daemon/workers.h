@@ -20,7 +20,8 @@ typedef struct worker_task worker_task;
 struct worker_task {
     worker_role role;
     int gpu;
-    json_t *request; // released before `done`
+    bool uses_launcher; // for a WORKER_JOB
+    json_t *request;    // released before `done`
     void *owner;
     void (*progress)(worker_task *task, json_t *progress); // may be NULL
     // Called once, from the loop. `result` is borrowed, or NULL with `error` filled.
@@ -34,6 +35,8 @@ struct worker_task {
     json_t *last_line;        // of a process of its own, which may have yet to exit
     double heard_at, busy_at; // its last line; its worker's last sign of computing
     double processor_seconds; // its worker's, when the watchdog last looked
+    double heartbeat;         // the processor seconds that a launched worker last reported
+    bool is_pending;          // its launcher has yet to start the worker
     bool is_cancelled;
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/arguments.h"
 #include "base/memory.h"
+#include "tether.h"
 #include "worker.h"
 
 enum { EXIT_USAGE = 2 };
@@ -16,6 +17,7 @@ typedef struct {
     bool help, serve;
     grnn_device device;
     int64_t gpu, threads, resident_bytes, parent;
+    double heartbeat;
 } settings;
 
 #define OPTION(field, kind) GRNN_OPTION(settings, field, kind)
@@ -29,17 +31,24 @@ static const grnn_option setting_table[] = {
     {OPTION(resident_bytes, INTEGER), .maximum = GRNN_MAX_SEED,
      .help = "The budget for loaded models; 0 is a quarter of the available memory."},
     {OPTION(parent, INTEGER), .maximum = INT32_MAX, .help = "Die with this process."},
+    {OPTION(heartbeat, REAL), .minimum = 0.001, .maximum = 3600,
+     .help = "With the task -, give a sign of life this often, and die when the input ends."},
     {0},
 };
 
-static int run(worker *process, const char *path) {
+static json_t *read_task(const char *path, double heartbeat) {
+    if (strcmp(path, "-") != 0)
+        return json_load_file(path, JSON_REJECT_DUPLICATES, NULL);
+    return heartbeat > 0 ? worker_tether(heartbeat)
+                         : json_loadf(stdin, JSON_REJECT_DUPLICATES, NULL);
+}
+
+static int run(worker *process, const char *path, double heartbeat) {
     grnn_error error;
     GRNN_AUTO(worker_lane) lane = {0};
     grnn_status status;
     if (path) {
-        GRNN_AUTO_JSON json_t *request = strcmp(path, "-") == 0
-                                             ? json_loadf(stdin, JSON_REJECT_DUPLICATES, NULL)
-                                             : json_load_file(path, JSON_REJECT_DUPLICATES, NULL);
+        GRNN_AUTO_JSON json_t *request = read_task(path, heartbeat);
         status = worker_run(process, &lane, request);
     } else if ((status = worker_serve(process, &error)) != GRNN_OK) {
         fprintf(stderr, "graphrnn-worker: %s\n", error.message);
@@ -82,7 +91,7 @@ int main(int argc, char **argv) {
                                      given.device,
                                      {(int)given.gpu, given.serve, given.resident_bytes},
                                      .pool = process.pool};
-    int outcome = run(&process, path);
+    int outcome = run(&process, path, given.heartbeat);
     grnn_pool_destroy(process.pool);
     return outcome;
 }

@@ -1,8 +1,11 @@
 // The tasks `estimate` and `train`.
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "graph/graph_file.h"
@@ -107,7 +110,7 @@ static json_t *list_notes(const grnn_trainer *trainer) {
     return notes;
 }
 
-grnn_status task_train(worker_task *task, grnn_error *error) {
+static grnn_status train(worker_task *task, grnn_error *error) {
     const char *output;
     grnn_train_hooks hooks = {.checkpoint_seconds = 30, .report = report_progress, .context = task};
     GRNN_TRY(task_unpack(task, error, "{ss s?s s?F}", "output", &output, "checkpoint",
@@ -121,4 +124,20 @@ grnn_status task_train(worker_task *task, grnn_error *error) {
     return task_answer(task, error, "{sI so so so}", "seed", trainer.options.seed, "model",
                        task_describe_model(&trainer.model, output), "stats",
                        describe_stats(&trainer), "notes", list_notes(&trainer));
+}
+
+// On another machine, an earlier attempt may outlive its launcher. Two at once would share the
+// checkpoint, and each draw a private job's noise.
+grnn_status task_train(worker_task *task, grnn_error *error) {
+    const char *path = NULL;
+    GRNN_TRY(task_unpack(task, error, "{s?s}", "lock", &path));
+    if (!path)
+        return train(task, error);
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock < 0)
+        return GRNN_FAIL_ERRNO(error, "open the job's lock");
+    grnn_status status =
+        flock(lock, LOCK_EX) == 0 ? train(task, error) : GRNN_FAIL_ERRNO(error, "lock the job");
+    close(lock);
+    return status;
 }
