@@ -368,7 +368,7 @@
           "created_by": {"type": "string"},
           "privacy": {"$ref": "#/components/schemas/Guarantee"},
           "report_id": {"type": ["string", "null"]},
-          "device": {"type": "string"},
+          "device": {"type": ["string", "null"]},
           "created_at": {"type": "string"},
           "progress": {"type": "number"},
           "seed": {"type": "integer"},
