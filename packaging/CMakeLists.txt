@@ -19,7 +19,7 @@ install(FILES ${units}/graphrnnd.conf ${units}/nginx.conf.example
   DESTINATION share/doc/graphrnnd/systemd)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION share/doc/graphrnnd)
 install(DIRECTORY ../docs DESTINATION share/doc/graphrnnd)
-install(CODE "set(units \"${units}\")\nset(staging \"${CMAKE_CURRENT_BINARY_DIR}\")")
+install(CODE "set(units \"${units}\")")
 install(SCRIPT install_service.cmake)
 
 set(CPACK_GENERATOR DEB)

@@ -5,18 +5,18 @@ if(prefix STREQUAL "/usr")
   set(config_folder /etc/graphrnnd)
 endif()
 
-configure_file("${units}/graphrnnd.service.in" "${staging}/graphrnnd.service" @ONLY
-  NO_SOURCE_PERMISSIONS)
-# An install takes two files of one second for the same.
-file(REMOVE "$ENV{DESTDIR}${prefix}/lib/systemd/system/graphrnnd.service")
-file(INSTALL "${staging}/graphrnnd.service" DESTINATION "${prefix}/lib/systemd/system")
+# Each is filled in where it lies, so that installs from one build share no file.
+file(INSTALL DESTINATION "${prefix}/lib/systemd/system" RENAME graphrnnd.service
+  FILES "${units}/graphrnnd.service.in")
+configure_file("${units}/graphrnnd.service.in"
+  "$ENV{DESTDIR}${prefix}/lib/systemd/system/graphrnnd.service" @ONLY NO_SOURCE_PERMISSIONS)
 
-if(EXISTS "$ENV{DESTDIR}${config_folder}/graphrnnd.conf")
-  message(STATUS "Keeping: $ENV{DESTDIR}${config_folder}/graphrnnd.conf")
+set(config "$ENV{DESTDIR}${config_folder}/graphrnnd.conf")
+if(EXISTS "${config}")
+  message(STATUS "Keeping: ${config}")
 else()
-  file(READ "${units}/graphrnnd.conf" settings)
+  file(INSTALL DESTINATION "${config_folder}" TYPE FILE FILES "${units}/graphrnnd.conf")
+  file(READ "${config}" settings)
   string(REGEX REPLACE "#state_dir = [^\n]*" "state_dir = /var/lib/graphrnnd" settings "${settings}")
-  file(WRITE "${staging}/graphrnnd.conf" "${settings}")
-  file(INSTALL "${staging}/graphrnnd.conf" DESTINATION "${config_folder}"
-    FILE_PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+  file(WRITE "${config}" "${settings}")
 endif()
