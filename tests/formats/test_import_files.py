@@ -171,7 +171,7 @@ def test_over_expansion_is_refused(tmp_path, pack):
         ("&DI?AO?\n", "digraph6"),
         (bz2.compress(RING), "bzip2"),
         (lzma.compress(RING), "xz"),
-        (gzip.compress(zipped({"a": RING})), "second time"),
+        (gzip.compress(zipped({"a": RING}), mtime=0), "second time"),
         (RING.decode().encode("utf-16-le"), "UTF-16"),
         (random.Random(1).randbytes(999), "binary"),
     ],

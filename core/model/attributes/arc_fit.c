@@ -38,12 +38,14 @@ static grnn_status take_examples(scaling *work, grnn_scene *scene, const uint16_
                                  const uint16_t *backs, grnn_error *error) {
     const grnn_graph *graph = scene->graph;
     const grnn_arc_table *table = work->table;
-    double share = GRNN_MIN(FITTED_ARCS, FITTED_CHANCES / table->states) / (2 * (double)graph->edges + 1);
+    double share =
+        GRNN_MIN(FITTED_ARCS, FITTED_CHANCES / table->states) / (2 * (double)graph->edges + 1);
     for (int32_t u = 0; u < graph->nodes; u++)
         for (int64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++) {
             if (states[i] == GRNN_NO_ARC)
                 continue;
-            grnn_arc_rows rows = grnn_arc_rows_of(table, scene->traits[u], scene->traits[graph->neighbors[i]],
+            grnn_arc_rows rows =
+                grnn_arc_rows_of(table, scene->traits[u], scene->traits[graph->neighbors[i]],
                                  return_row(backs, i, &scene->random));
             work->expected[(int64_t)rows.of[GRNN_FACTOR_KINDS] * table->states + states[i]]++;
             work->expected[(int64_t)rows.of[GRNN_FACTOR_STYLE] * table->states + states[i]]++;
@@ -61,7 +63,8 @@ static grnn_status take_examples(scaling *work, grnn_scene *scene, const uint16_
 static void start_weights(scaling *work, float *overall) {
     grnn_arc_table *table = work->table;
     int64_t states = table->states, by_kinds = table->first_row[GRNN_FACTOR_KINDS + 1],
-            by_style = table->first_row[GRNN_FACTOR_STYLE], styles = table->first_row[GRNN_FACTOR_STYLE + 1] - by_style;
+            by_style = table->first_row[GRNN_FACTOR_STYLE],
+            styles = table->first_row[GRNN_FACTOR_STYLE + 1] - by_style;
     for (int64_t i = 0; i < table->first_row[GRNN_FACTORS] * states; i++)
         table->weights[i] = i < by_kinds * states ? (float)work->expected[i] : 1;
     for (int64_t i = 0; i < styles * states; i++)
@@ -80,7 +83,8 @@ static float bounded(double weight) {
 
 // Starts each pair of hidden classes at the product of what its two ends favour, which is what a
 // pair that never met keeps. The pairs of one class are `apart` rows from each other.
-static void favour_by_end(scaling *work, const float *overall, int64_t between_classes, int64_t apart) {
+static void favour_by_end(scaling *work, const float *overall, int64_t between_classes,
+                          int64_t apart) {
     grnn_arc_table *table = work->table;
     int64_t states = table->states;
     for (int64_t own = 0; own < table->hidden; own++) {
@@ -88,7 +92,8 @@ static void favour_by_end(scaling *work, const float *overall, int64_t between_c
         float shares[GRNN_MAX_LABELS];
         memcpy(shares, overall, states * sizeof *shares);
         for (int64_t i = 0; i < table->hidden * states; i++)
-            shares[i % states] += (float)work->observed[(first + i / states * apart) * states + i % states];
+            shares[i % states] +=
+                (float)work->observed[(first + i / states * apart) * states + i % states];
         grnn_normalize(shares, states);
         for (int64_t i = 0; i < table->hidden * states; i++) {
             float *weight = &table->weights[(first + i / states * apart) * states + i % states];
@@ -111,7 +116,8 @@ static void scale_factor(scaling *work, int factor, const float *ones) {
             expected[state] += chances[state] * scale;
     }
     for (int64_t i = start; i < end; i++) {
-        double weight = table->weights[i] * (work->observed[i] + SMOOTHING) / (work->expected[i] + SMOOTHING);
+        double weight =
+            table->weights[i] * (work->observed[i] + SMOOTHING) / (work->expected[i] + SMOOTHING);
         if (weight > 0)
             table->weights[i] = bounded(weight);
     }

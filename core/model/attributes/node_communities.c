@@ -79,6 +79,7 @@ grnn_status grnn_assignment_follow_communities(grnn_assignment *assignment, grnn
     }
     qsort(communities, found.count, sizeof *communities, by_descending_size);
     for (int32_t i = 0; i < found.count; i++)
-        pack(assignment, room, members, list_members(graph, found.of, communities[i].root, members));
+        pack(assignment, room, members,
+             list_members(graph, found.of, communities[i].root, members));
     return GRNN_OK;
 }

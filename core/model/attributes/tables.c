@@ -61,8 +61,10 @@ static void place_tables(grnn_attributes *attributes) {
     attributes->float_count = 0;
     attributes->labels = place_node_table(attributes, schema->node_labels.count, 1);
     attributes->roles = place_node_table(attributes, is_directed ? GRNN_ROLES : 0, shape->kinds);
-    attributes->tempers = place_node_table(attributes, edge_labels ? GRNN_TEMPERS : 0, shape->kinds);
-    attributes->directions = place_arc_table(attributes, is_directed ? GRNN_DIRECTIONS : 0, GRNN_ROLES);
+    attributes->tempers =
+        place_node_table(attributes, edge_labels ? GRNN_TEMPERS : 0, shape->kinds);
+    attributes->directions =
+        place_arc_table(attributes, is_directed ? GRNN_DIRECTIONS : 0, GRNN_ROLES);
     attributes->edge_labels = place_arc_table(attributes, edge_labels, GRNN_TEMPERS);
     attributes->arc_degrees =
         place(attributes, is_directed ? shape->styles * shape->bins * 2 * GRNN_DEGREE_STEPS : 0);
@@ -107,7 +109,8 @@ static grnn_status read_part(void *part, int64_t profiles, grnn_record_reader *r
     if (!all_below(attributes->style_of_graph, shape->graphs, shape->styles))
         return GRNN_FAIL_DAMAGED(error, reader, "a graph has no style");
     place_tables(attributes);
-    attributes->floats = grnn_record_read_array(reader, attributes->float_count, sizeof(float), error);
+    attributes->floats =
+        grnn_record_read_array(reader, attributes->float_count, sizeof(float), error);
     if (!attributes->floats)
         return error->status;
     place_tables(attributes);
