@@ -66,7 +66,8 @@ static grnn_status contract(grnn_quotient *coarse, const grnn_quotient *fine, co
     *coarse = (grnn_quotient){.graph.nodes = count};
     GRNN_ALLOCATE(coarse->graph.offsets, (int64_t)count + 1, error);
     GRNN_ALLOCATE(coarse->volumes, count, error);
-    int64_t used = 0, neighbor_room = 0, weight_room = 0;
+    int64_t used = 0, neighbor_room = count, weight_room = 0;
+    GRNN_ALLOCATE(coarse->graph.neighbors, neighbor_room, error);
     for (int32_t group = 0; group < count; group++) {
         for (int32_t member = first[group]; member; member = next[member - 1]) {
             tally_node(&sums, fine, groups, member - 1);

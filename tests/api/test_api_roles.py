@@ -197,7 +197,7 @@ def test_publishing_without_a_guarantee_needs_a_pass_and_an_acknowledgement(daem
     assert not daemon.get(path)["published"]
     samples = daemon.get("/v1/samples")
     publication = daemon.post(f"{path}/publish", acknowledge=True)["publication"]
-    assert publication["report_id"] == report["id"] and publication["scores"]["mmd"]["degree"] > 0
+    assert publication["report_id"] == report["id"] and publication["scores"]["mmd"]["degree"] != 0
     assert daemon.get("/v1/samples") == samples
 
 

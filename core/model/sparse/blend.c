@@ -196,7 +196,7 @@ static grnn_status blend_all(grnn_model *model, const table *t, const int64_t *m
         GRNN_RESERVE(list.items, list.capacity, list.count + GRNN_MOST_BINS, error);
         grnn_degree_run *runs = list.items + list.count;
         memcpy(runs, t->runs + component->first_run, component->runs * sizeof *runs);
-        int64_t cloud[CLOUD], index = member_of[i] - 1;
+        int64_t cloud[CLOUD] = {0}, index = member_of[i] - 1;
         if (index >= 0 && find_cloud(t, index, cloud)) {
             double row[MOST_COLUMNS];
             draw_row(row, t, cloud, random);
