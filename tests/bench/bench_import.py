@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from bench_rig import Rig, Table, duration, megabytes
+from bench_rig import Rig, Table, duration
 from harness import BIN
 
 SIZES = {"1M": 1_000_000, "10M": 10_000_000}
@@ -43,33 +43,31 @@ def write_network(path: Path, edges: int, has_weights: bool) -> None:
             file.writelines(",".join(map(str, row)) + "\n" for row in rows)
 
 
-def cost(*command: str | Path) -> tuple[float, int]:
-    """Processor seconds and peak bytes."""
+def cost(*command: str | Path) -> float:
+    """Processor seconds."""
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{command[0]} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+    return usage.ru_utime + usage.ru_stime
 
 
 def csv_import(rig: Rig) -> Table:
-    table = Table("edges", "kind", "import", "peak", "networkx", "its peak", "ratio (bar: 10x)")
+    table = Table("edges", "kind", "import", "networkx", "ratio (bar: 10x)")
     path, task, output = (rig.scratch / name for name in ("edges.csv", "task.json", "graphs"))
     for name in rig.chosen(SIZES):
         for is_rich in (False, True):
             write_network(path, SIZES[name], is_rich)
             fields = {"input": str(path), "output": str(output), "options": {"directed": is_rich}}
             task.write_text(json.dumps({"task": "import", **fields}))
-            seconds, peak = cost(BIN / "graphrnn-worker", task)
+            seconds = cost(BIN / "graphrnn-worker", task)
             peer = PEER.format("DiGraph" if is_rich else "Graph")
-            peer_seconds, peer_peak = cost(rig.python, "-c", peer, path)
+            peer_seconds = cost(rig.python, "-c", peer, path)
             table.row(
                 name,
                 "directed, weighted" if is_rich else "plain",
                 duration(seconds),
-                megabytes(peak),
                 duration(peer_seconds),
-                megabytes(peer_peak),
                 table.ratio(peer_seconds / seconds, 10),
             )
     return table
