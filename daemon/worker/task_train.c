@@ -1,5 +1,6 @@
 // The tasks `estimate` and `train`.
 #include <fcntl.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,7 +118,10 @@ static grnn_status train(worker_task *task, grnn_error *error) {
                          &hooks.checkpoint, "checkpoint_seconds", &hooks.checkpoint_seconds));
     hooks.stop = worker_catch_stop();
     GRNN_AUTO(grnn_trainer) trainer = {0};
+    // Each thread's heap would otherwise keep what it took to survey and hash the graphs.
+    mallopt(M_ARENA_MAX, 1);
     GRNN_TRY(open_trainer(task, &trainer, false, error));
+    malloc_trim(0);
     GRNN_TRY(grnn_trainer_run(&trainer, &hooks, error));
     GRNN_TRY(grnn_model_smooth(&trainer.model, &trainer.graphs, trainer.options.seed, error));
     GRNN_TRY(grnn_model_save(&trainer.model, output, error));
