@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import math
 import statistics
 from dataclasses import dataclass
@@ -65,16 +64,6 @@ LARGE = {
 }
 
 
-def load_scorer(rig: Rig) -> Any:
-    """The independent scorer, without spectra: they are slow, and the paper has none."""
-    spec = importlib.util.spec_from_file_location("score", rig.folder / "tools" / "score.py")
-    assert spec and spec.loader
-    scorer: Any = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(scorer)
-    scorer.SPECTRUM_NODE_LIMIT = 0
-    return scorer
-
-
 @dataclass
 class Outcome:
     stats: dict[str, float]
@@ -86,7 +75,8 @@ class Contest:
     """One of the paper's sets, on which every job gets the same seconds."""
 
     def __init__(self, rig: Rig, name: str) -> None:
-        self.rig, self.name, self.scorer = rig, name, load_scorer(rig)
+        self.rig, self.name, self.scorer = rig, name, rig.scorer()
+        self.scorer.SPECTRUM_NODE_LIMIT = 0  # spectra are slow, and the paper has none
         training, test = split_paper_set(rig, name)
         self.dataset = rig.upload(training)
         self.test = self.scorer.describe(read_graphs(test.read_bytes()))
