@@ -10,7 +10,7 @@ from http.client import HTTPException
 from threading import Event
 
 import pytest
-from harness import Daemon, wait_until
+from harness import Daemon, tripwire, wait_until
 from recipes import (
     ASYNC,
     BASELINE,
@@ -148,6 +148,25 @@ def test_a_backup_is_of_one_moment_and_restores_elsewhere(daemon, start_daemon, 
     assert restored.get(f"/v1/jobs/{running}")["status"] in ("queued", "running")
     assert restored.get(f"/v1/jobs/{private}")["error"]["code"] == "interrupted"
     assert restored.get(f"/v1/datasets/{network}")["privacy_spent"]["epsilon"] == 1
+
+
+def test_requests_are_answered_while_a_cascade_waits_for_the_disk(daemon, tmp_path):
+    dataset = make_grids(daemon)
+    model = daemon.train(dataset, **BASELINE)["model_id"]
+    armed, stalled = tmp_path / "armed", tmp_path / "stalled"
+    daemon.stop()
+    daemon.start(tripwire(1, armed=armed, calls="remove", stall=stalled))
+    armed.touch()
+    with ThreadPoolExecutor() as pool:
+        deletion = pool.submit(daemon.delete, f"/v1/datasets/{dataset}?cascade=true")
+        wait_until(stalled.exists, "the first file's removal")
+        try:
+            assert daemon.request("GET", f"/v1/models/{model}").status == 404
+            assert not deletion.done()
+        finally:
+            stalled.unlink()
+        deletion.result()
+    assert not (daemon.state / "models" / model).exists()
 
 
 def test_a_backup_under_load_has_every_model_whole(daemon, start_daemon, tmp_path):

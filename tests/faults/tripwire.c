@@ -1,9 +1,11 @@
 // Preloaded, this counts a process's changes to the disk, and trips just before the one numbered
 // TRIPWIRE_STEP, from 1. That kills the process, or with TRIPWIRE_ERRNO fails that one call.
 // With TRIPWIRE_ARMED it counts only while that file exists, and removes it as it trips. With
-// TRIPWIRE_CALLS it counts only the functions whose names hold that text.
+// TRIPWIRE_CALLS it counts only the functions whose names hold that text. With TRIPWIRE_STALL
+// tripping creates that file instead, and the call goes ahead once it has been removed.
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -24,13 +26,24 @@ __attribute__((constructor)) static void stay_in_this_process(void) {
     unsetenv("LD_PRELOAD");
 }
 
+static void stall(const char *path) {
+    close(creat(path, 0600));
+    while (access(path, F_OK) == 0)
+        usleep(1000);
+}
+
 static bool trips(const char *call) {
     const char *armed = getenv("TRIPWIRE_ARMED"), *calls = getenv("TRIPWIRE_CALLS");
     if ((armed && access(armed, F_OK) != 0) || (calls && !strstr(call, calls)) ||
         ++steps != setting("TRIPWIRE_STEP"))
         return false;
     if (armed)
-        remove(armed);
+        unlinkat(AT_FDCWD, armed, 0); // which is not counted
+    const char *stalled = getenv("TRIPWIRE_STALL");
+    if (stalled) {
+        stall(stalled);
+        return false;
+    }
     if (!(errno = (int)setting("TRIPWIRE_ERRNO")))
         raise(SIGKILL);
     return true;
@@ -66,5 +79,9 @@ int rename(const char *from, const char *to) {
 
 int unlink(const char *path) {
     return PASS_ON(unlink, path);
+}
+
+int remove(const char *path) {
+    return PASS_ON(remove, path);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
