@@ -5,8 +5,9 @@
 #include "base/memory.h"
 
 // On the CPU a wave is one graph, which stays in the cache. A GPU needs many to be busy, within the
-// memory that training leaves to a request. A lane runs waves one after another.
-enum { MOST_GPU_WAVE = 64, MOST_GPU_LANES = 8, GPU_BYTES = 256 << 20 };
+// memory that training leaves to a request. A lane runs waves one after another, and large drafts
+// get fewer lanes, so that memory does not grow with the cores.
+enum { MOST_GPU_WAVE = 64, MOST_GPU_LANES = 8, GPU_BYTES = 256 << 20, CPU_BYTES = 1 << 30 };
 
 typedef struct {
     const grnn_sampling *sampling;
@@ -50,13 +51,12 @@ static grnn_status run_lane(void *context, int64_t, grnn_error *error) {
 
 grnn_status grnn_sample_in_waves(const grnn_sampling *sampling, int64_t draft_bytes,
                                  grnn_wave_filler *fill, grnn_error *error) {
-    wave_job job = {sampling, fill, .size = 1};
-    int64_t lanes = grnn_pool_threads(sampling->pool);
-    if (sampling->backend->device != GRNN_DEVICE_CPU) {
-        int64_t drafts = GRNN_MAX(GPU_BYTES / draft_bytes, 1);
-        lanes = GRNN_MIN(drafts, MOST_GPU_LANES);
-        job.size = GRNN_MIN(drafts / lanes, MOST_GPU_WAVE);
-    }
+    bool is_on_cpu = sampling->backend->device == GRNN_DEVICE_CPU;
+    int64_t drafts = GRNN_MAX((is_on_cpu ? CPU_BYTES : GPU_BYTES) / draft_bytes, 1);
+    int64_t lanes =
+        GRNN_MIN(drafts, is_on_cpu ? grnn_pool_threads(sampling->pool) : MOST_GPU_LANES);
+    wave_job job = {sampling, fill,
+                    .size = is_on_cpu ? 1 : GRNN_MIN(drafts / lanes, MOST_GPU_WAVE)};
     lanes = GRNN_MIN(lanes, GRNN_CEIL_DIV(sampling->count, job.size));
     return grnn_parallel_try(sampling->pool, lanes, run_lane, &job, error);
 }
