@@ -241,7 +241,9 @@ static grnn_workload workload(const grnn_model *model, const grnn_collection *gr
 
 static slice largest_in_training(const gran *net, const grnn_collection *graphs, int32_t batch) {
     grnn_collection_size size = grnn_collection_measure(graphs);
-    return largest_slice(net, batch, SLICE_NODES + size.most_nodes, SLICE_EDGES + size.most_edges);
+    int64_t nodes = size.most_nodes, edges = size.most_edges, others = batch - 1;
+    return largest_slice(net, batch, nodes + GRNN_MIN(others * nodes, SLICE_NODES),
+                         edges + GRNN_MIN(others * edges, SLICE_EDGES));
 }
 
 static void learn_slice(const gran *net, grnn_tape *tape, const slice *s, int32_t batch) {

@@ -1,5 +1,6 @@
 // GRAN and DeepGMG: their loss and gradients against PyTorch's recorded ones, and their samples.
 #include "model/smooth.h"
+#include "model/waves.h"
 #include "recorded.h"
 #include "training.h"
 
@@ -101,6 +102,30 @@ static void check_draws_dense_graphs(const machine *m, const char *members) {
     CHECK(size.nodes == 70 && size.edges > 1000);
 }
 
+static void check_plans_for_the_batch(const machine *m) {
+    GRNN_AUTO(grnn_trainer) trainer = {0};
+    train(&trainer, m, generate("'family': 'erdos-renyi', 'count': 3, 'nodes': 12, 'p': 1"),
+          "'architecture': 'gran', 'updates': 20, 'batch_size': 2");
+    CHECK(trainer.plan.activation_bytes < 1 << 20);
+}
+
+static atomic_int open_waves;
+
+// Gives another lane time to join it.
+static grnn_status fill_alone(const grnn_sampling *, grnn_error *) {
+    CHECK(++open_waves == 1);
+    usleep(5000);
+    open_waves--;
+    return GRNN_OK;
+}
+
+static void check_huge_drafts_take_turns(const machine *m) {
+    grnn_draft drafts[6] = {};
+    grnn_sampling sampling = {
+        .backend = m->backend, .pool = m->pool, .drafts = drafts, .count = GRNN_COUNT(drafts)};
+    CHECK_OK(grnn_sample_in_waves(&sampling, 1 << 30, fill_alone, &failure));
+}
+
 int main(int argc, char **argv) {
     GRNN_AUTO(machine) m = machine_open(2);
     GRNN_AUTO_JSON json_t *cases =
@@ -117,6 +142,8 @@ int main(int argc, char **argv) {
                        1);
     check_learns_paths(&m, "'architecture': 'deepgmg', 'updates': 300, 'batch_size': 4", 0);
     check_sizes_stay_within_limit(&m);
+    check_plans_for_the_batch(&m);
+    check_huge_drafts_take_turns(&m);
     check_draws_dense_graphs(&m, "'architecture': 'gran', 'updates': 1");
     check_draws_dense_graphs(&m, "'architecture': 'gran', 'updates': 1, 'block_size': 64");
     check_threads_change_nothing(&m, "'architecture': 'gran', 'updates': 3, 'block_size': 4");
