@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import shutil
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import networkx as nx
+from bench_fidelity import read_graphs
 from bench_interfaces import Interface, interfaces
 from bench_rig import Rig, Table, duration, timed
 
 # The nodes of a network with ten edges a node, and the graphs of a collection.
 SIZES = {"small": (300, 60), "large": (100_000, 9_000)}
 EXPORTS = {"edgelist": "txt", "csv": "csv", "graphml": "graphml", "gexf": "gexf"}
-EXPORTS |= {"node-link": "json", "sparse6": "s6"}
+EXPORTS |= {"node-link": "json", "sparse6": "s6", "json": "graphs.json", "zip": "zip"}
 # Few updates, so that what a job costs besides them shows. Their own cost has other tables.
 BRIEF: dict[str, Any] = {"updates": 20}
 JOBS: dict[str, dict[str, Any]] = {
@@ -48,21 +49,25 @@ def write_network(rig: Rig, nodes: int) -> Iterator[tuple[str, Path]]:
         ("gml", "gml", f"graph [\n{''.join(listed)}]\n"),
         ("pajek", "net", f"*Vertices {nodes}\n*Edges\n{pairs}"),
         ("mtx", "mtx", matrix + pairs),
+        ("tsv", "tsv", "source\ttarget\n" + pairs.replace(" ", "\t")),
+        ("konect", "konect", f"% sym unweighted\n{pairs}"),
     ):
         path = rig.scratch / f"network.{extension}"
         path.write_text(text)
         yield name, path
-    yield (
-        "zip",
-        Path(shutil.make_archive(str(rig.scratch / "network"), "zip", rig.scratch, "network.csv")),
-    )
+    with ZipFile(path := rig.scratch / "tu.zip", "w", ZIP_DEFLATED) as archive:
+        archive.writestr("N_A.txt", "".join(f"{u}, {v}\n{v}, {u}\n" for u, v in edges))
+        archive.writestr("N_graph_indicator.txt", "1\n" * nodes)
+    yield "tu", path
 
 
 def write_collection(rig: Rig, count: int) -> Path:
+    """In graph6, whose size is the square of the nodes and so suits no large network."""
     fields = {"min_nodes": 40, "max_nodes": 120, "k": 6, "p": 0.1}
     dataset = rig.generate(family="small-world", count=count, **fields)["id"]
-    path = rig.scratch / "collection.s6"
-    path.write_bytes(rig.daemon.download(f"/v1/datasets/{dataset}/graphs?format=sparse6"))
+    graphs = read_graphs(rig.daemon.download(f"/v1/datasets/{dataset}/graphs?format=sparse6"))
+    path = rig.scratch / "collection.g6"
+    path.write_bytes(b"".join(nx.to_graph6_bytes(each, header=False) for each in graphs))
     return path
 
 
@@ -81,7 +86,7 @@ def use_a_network(step: Step, client: Interface, files: dict[str, Path]) -> None
 
 
 def use_a_collection(step: Step, client: Interface, path: Path, count: int) -> None:
-    dataset = step("import a collection", client.upload, path)
+    dataset = step("import a collection, graph6", client.upload, path)
     models = {}
     for name, fields in JOBS.items():
         models[name] = step(f"train {name}", client.train, dataset, fields)
