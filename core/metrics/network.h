@@ -4,7 +4,7 @@
 #include "graph/components.h"
 #include "metrics/descriptors.h"
 
-typedef enum {
+enum {
     GRNN_NETWORK_NODES,
     GRNN_NETWORK_EDGES,
     GRNN_NETWORK_MAX_DEGREE,
@@ -26,7 +26,7 @@ typedef enum {
     GRNN_NETWORK_SAME_LABEL_SHARE,
     GRNN_NETWORK_NEGATIVE_SHARE,
     GRNN_NETWORK_FIGURES,
-} grnn_network_figure;
+};
 
 typedef enum {
     GRNN_NETWORK_DEGREES, // these count nodes

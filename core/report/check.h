@@ -3,7 +3,7 @@
 
 #include "report/report.h"
 
-typedef enum {
+enum {
     GRNN_CHECK_EXACT_COPIES,
     GRNN_CHECK_NEAR_COPIES,
     GRNN_CHECK_ONE_HOP,
@@ -12,7 +12,7 @@ typedef enum {
     GRNN_CHECK_MEMBERSHIP,
     GRNN_CHECK_RESEMBLANCE,
     GRNN_CHECK_COUNT,
-} grnn_check_index;
+};
 
 // Every measure runs from 0 to 1, and more is worse. A check that does not apply has only its
 // explanation, which says why.

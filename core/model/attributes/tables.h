@@ -61,14 +61,14 @@ static inline int64_t grnn_node_row(const grnn_node_table *table, const grnn_att
 }
 
 // A state for each arc, with a chance in proportion to the product of one row of each factor.
-typedef enum {
+enum {
     GRNN_FACTOR_KINDS, // the only one with zeros: what two labels never had, they never get
     GRNN_FACTOR_HIDDEN,
     GRNN_FACTOR_REACHES,
     GRNN_FACTOR_STYLE,
     GRNN_FACTOR_RETURN,
     GRNN_FACTORS,
-} grnn_factor;
+};
 
 // The rows of the last factor. After these comes one for each label of the arc that is answered.
 enum { GRNN_ARC_ALONE, GRNN_ARC_ANSWERED, GRNN_ARC_ANSWERS };
