@@ -141,6 +141,13 @@ def test_each_step(client, tmp_path):
     assert (tmp_path / "drawn.s6").read_bytes() == before and not list(tmp_path.glob(".*"))
 
 
+def test_an_issued_token_has_its_role(daemon, client):
+    token = client.issue_token("consumer", name="partner")["token"]
+    for route, status in (("models", 200), ("datasets", 403)):
+        headers = {"Authorization": f"Bearer {token}"}
+        assert daemon.request("GET", f"/v1/{route}", headers=headers).status == status
+
+
 def test_retries_do_nothing_twice(daemon, tmp_path):
     faults = ["lose", 1, "cut"]
     with flaky_proxy(daemon, faults) as url, graphrnn.Client(url, daemon.token) as client:
