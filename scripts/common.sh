@@ -61,9 +61,10 @@ need_browser() {
 
 # Arguments go to CMake. Debian 12's GCC and CMake are too old, so those two are the user's own.
 configure() {
-    need_packages make libc6-dev pkg-config libarchive-dev libcsv-dev libcurl4-openssl-dev \
-        libexpat1-dev libgraphviz-dev libjansson-dev liblapacke-dev libmicrohttpd-dev \
-        libopenblas-dev libsodium-dev libsqlite3-dev libsystemd-dev libuv1-dev zlib1g-dev
+    need_packages binutils make libc6-dev pkg-config libarchive-dev libcsv-dev \
+        libcurl4-openssl-dev libexpat1-dev libgraphviz-dev libjansson-dev liblapacke-dev \
+        libmicrohttpd-dev libopenblas-dev libsodium-dev libsqlite3-dev libsystemd-dev libuv1-dev \
+        zlib1g-dev
     cmake -S "$root" -B "$build" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null
 }
 
