@@ -4,6 +4,7 @@ import os
 import signal
 import sqlite3
 from contextlib import closing, suppress
+from pathlib import Path
 
 from harness import wait_until
 
@@ -61,6 +62,11 @@ def signal_worker(daemon, last_argument, how=signal.SIGKILL):
 
     pid = wait_until(find, "a worker")
     os.kill(pid, how)
+    if how == signal.SIGSTOP:  # until the thread that takes it gets a core, the others run on
+        threads = Path(f"/proc/{pid}/task")
+        wait_until(
+            lambda: all(") T " in each.read_text() for each in threads.glob("*/stat")), "a stop"
+        )
     return pid
 
 
